@@ -1,5 +1,6 @@
 """Writes a T5 as an int8 CTranslate2 model, and reads one back so that training can go on from it."""
 
+import copy
 import shutil
 import struct
 import tempfile
@@ -39,7 +40,8 @@ def export_model(model: T5ForConditionalGeneration, tokenizer_file: Path, target
     tokenizer = SentencePieceProcessor(model_file=str(tokenizer_file))
     pieces = [tokenizer.id_to_piece(index) for index in range(tokenizer.get_piece_size())]
     loader = T5Loader()
-    spec = loader.get_model_spec(model)
+    # Quantising overwrites the weights in place.
+    spec = loader.get_model_spec(copy.deepcopy(model))
     loader.set_vocabulary(spec, pieces)
     spec.config.bos_token = spec.config.decoder_start_token = pieces[tokenizer.pad_id()]
     spec.config.layer_norm_epsilon = model.config.layer_norm_epsilon
