@@ -76,7 +76,8 @@ def load_exported(folder: Path) -> T5ForConditionalGeneration:
 def _layout(config: T5Config) -> dict[str, list[str]]:
     """Each CTranslate2 variable, with the torch weights that are stacked in it."""
     layout = {}
-    for stack, depth in (("encoder", config.num_layers), ("decoder", config.num_decoder_layers)):
+    depths = {"encoder": config.num_layers, "decoder": config.num_decoder_layers or config.num_layers}
+    for stack, depth in depths.items():
         layout[f"{stack}/layer_norm/gamma"] = [f"{stack}.final_layer_norm.weight"]
         layout[f"{stack}/layer_0/self_attention/relative_attention_bias"] = [
             f"{stack}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"

@@ -32,7 +32,7 @@ def build_model(config: T5Config, weights: Mapping[str, torch.Tensor]) -> T5ForC
     with torch.no_grad():
         for name, parameter in model.named_parameters():
             parameter.copy_(weights[name])
-    model.eval()
+    model.train(False)
     return model
 
 

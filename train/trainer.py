@@ -211,7 +211,9 @@ def _summed_losses(model: torch.nn.Module, batch: Batch) -> tuple[torch.Tensor, 
 def _build_optimizer(model: T5ForConditionalGeneration, settings: TrainSettings) -> torch.optim.Optimizer:
     if settings.optimizer == "adafactor":
         everything = [{"params": list(model.parameters()), "boost": 1.0}]
-        return Adafactor(everything, lr=0.0, relative_step=False, scale_parameter=True, clip_threshold=1.0)
+        return Adafactor(  # type: ignore[no-untyped-call]
+            everything, lr=0.0, relative_step=False, scale_parameter=True, clip_threshold=1.0
+        )
     embeddings = model.shared.weight
     groups = [
         {"params": [embeddings], "boost": settings.adamw_embedding_boost},
@@ -222,6 +224,6 @@ def _build_optimizer(model: T5ForConditionalGeneration, settings: TrainSettings)
 
 def _has_fast_bf16() -> bool:
     if torch.cuda.is_available():
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     cpu_info = Path("/proc/cpuinfo")
     return cpu_info.exists() and "avx512_bf16" in cpu_info.read_text()

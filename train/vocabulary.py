@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import torch
 from sentencepiece import SentencePieceProcessor
-from sentencepiece.sentencepiece_model_pb2 import ModelProto
+from sentencepiece.sentencepiece_model_pb2 import ModelProto  # type: ignore[attr-defined]
 
 # Keeps an int8 T5-small under 49.5 MB.
 WRITER_PIECES = 9_000
