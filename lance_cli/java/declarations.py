@@ -1,0 +1,281 @@
+"""What a compilation unit declares and imports, and what its names refer to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+from tree_sitter import Node
+
+from lance_cli.java import syntax
+from lance_cli.java.source import Source
+from lance_cli.java.syntax import child, field_text, parts, text
+
+PRIMITIVES = frozenset({"boolean", "byte", "char", "short", "int", "long", "float", "double"})
+
+
+class Surroundings(Protocol):
+    """What a unit may ask about the other files."""
+
+    def find_type(self, qualified_name: str, near: str) -> TypeDeclaration | None: ...
+
+    def read(self, path: str) -> bytes | None: ...
+
+
+@dataclass(eq=False, slots=True)
+class Variable:
+    name: str
+    type: str  # as written; empty where it is inferred
+    kind: str  # field, parameter, local, catch, resource or pattern
+    node: Node
+    owner: TypeDeclaration
+    modifiers: frozenset[str] = frozenset()
+    initial: Node | None = None
+
+    @property
+    def is_static(self) -> bool:
+        return "static" in self.modifiers
+
+    @property
+    def is_final(self) -> bool:
+        return "final" in self.modifiers
+
+
+def declared_variables(declaration: Node, kind: str, owner: TypeDeclaration) -> Iterator[Variable]:
+    """The variables of a field, local, parameter, resource or for-each declaration."""
+    modifiers = syntax.modifiers(declaration)
+    if kind == "field" and owner.is_interface:
+        modifiers |= {"public", "static", "final"}
+    type_name = field_text(declaration, "type")
+    declarators = declaration.children_by_field_name("declarator") or [declaration]
+    if declaration.type == "spread_parameter":
+        *_, type_node, declarator = parts(declaration)
+        type_name, declarators = text(type_node) + "[]", [declarator]
+    elif declaration.type == "catch_formal_parameter":
+        type_name = text(syntax.part_of_type(declaration, "catch_type"))
+    for declarator in declarators:
+        name = field_text(declarator, "name")
+        initial = declarator.child_by_field_name("value")
+        written = type_name + field_text(declarator, "dimensions")
+        if written in ("var", "val"):
+            written = "" if declaration.type == "enhanced_for_statement" else _evident_type(initial)
+        if name not in ("", "_"):
+            yield Variable(name, written, kind, declarator, owner, modifiers, initial)
+
+
+def _evident_type(value: Node | None) -> str:
+    if value is None:
+        return ""
+    if value.type in ("object_creation_expression", "cast_expression"):
+        return field_text(value, "type")
+    if value.type == "array_creation_expression":
+        return field_text(value, "type") + "[]"
+    return {"string_literal": "String", "decimal_integer_literal": "long"}.get(value.type, "")
+
+
+class TypeDeclaration:
+    """A class, interface, enum or record; for an anonymous class, `node` is what creates it."""
+
+    def __init__(self, unit: Unit, node: Node, body: Node, outer: TypeDeclaration | None) -> None:
+        self.unit, self.node, self.body, self.outer = unit, node, body, outer
+        is_named = node.type in syntax.TYPE_DECLARATIONS
+        self.kind = node.type.removesuffix("_declaration") if is_named else "anonymous"
+        self.name = field_text(node, "name") if is_named else ""
+        self.modifiers = syntax.modifiers(node)
+        self.is_interface = self.kind in ("interface", "annotation_type")
+
+    @cached_property
+    def is_member(self) -> bool:
+        return self.outer is not None and self.outer.member_types.get(self.name) is self
+
+    @property
+    def is_static(self) -> bool:
+        """Whether the enclosing instance and the enclosing locals are out of reach."""
+        if self.outer is None or self.node.type == "enum_constant" or "static" in self.modifiers:
+            return True
+        return self.kind not in ("class", "anonymous") or (self.is_member and self.outer.is_interface)
+
+    def enclosing(self) -> Iterator[TypeDeclaration]:
+        """This type, then those around it."""
+        current: TypeDeclaration | None = self
+        while current:
+            yield current
+            current = current.outer
+
+    @property
+    def top_level(self) -> TypeDeclaration:
+        return self.outer.top_level if self.outer else self
+
+    @property
+    def nearest_name(self) -> str:
+        return next(declared.name for declared in self.enclosing() if declared.name)
+
+    def has_annotation(self, *names: str) -> bool:
+        return any(word[0] == "@" and syntax.simple_name(word[1:]) in names for word in self.modifiers)
+
+    @cached_property
+    def members(self) -> list[Node]:
+        found = []
+        for member in parts(self.body):
+            found += parts(member) if member.type == "enum_body_declarations" else [member]
+        return found
+
+    @cached_property
+    def member_types(self) -> dict[str, TypeDeclaration]:
+        return self.unit.types_among(self.members, self)
+
+    @cached_property
+    def components(self) -> list[Variable]:
+        """A record's components, as the parameters of its canonical constructor."""
+        listed = parts(child(self.node, "parameters")) if self.kind == "record" else []
+        return [variable for node in listed for variable in declared_variables(node, "parameter", self)]
+
+    @cached_property
+    def fields(self) -> dict[str, Variable]:
+        found = {
+            part.name: Variable(part.name, part.type, "field", part.node, self, part.modifiers | {"private", "final"})
+            for part in self.components
+        }
+        for member in self.members:
+            if member.type in ("field_declaration", "constant_declaration"):
+                found |= {variable.name: variable for variable in declared_variables(member, "field", self)}
+            elif member.type == "enum_constant":
+                name = field_text(member, "name")
+                constant = frozenset({"public", "static", "final"})
+                found[name] = Variable(name, self.name, "field", member, self, constant, member)
+        return found
+
+    @cached_property
+    def methods(self) -> dict[str, list[Node]]:
+        """Methods by name. Constructors go by the name of the class."""
+        found: dict[str, list[Node]] = {}
+        for member in self.members:
+            if member.type in syntax.METHODS:
+                found.setdefault(field_text(member, "name"), []).append(member)
+        return found
+
+    @cached_property
+    def supertype_names(self) -> list[str]:
+        if self.node.type == "enum_constant":
+            return [self.nearest_name]
+        if self.kind == "anonymous":
+            return [syntax.erased(field_text(self.node, "type"))]
+        listed: list[Node] = []
+        for clause in self.node.named_children:
+            if clause.type == "superclass":
+                listed += parts(clause)
+            elif clause.type in ("super_interfaces", "extends_interfaces"):
+                listed += parts(parts(clause)[0])
+        return [syntax.erased(text(node)) for node in listed]
+
+    @cached_property
+    def lineage(self) -> Lineage:
+        """This type and its supertypes, as far as the project's sources show them."""
+        # Set early, so that a cycle in broken code ends.
+        self.lineage = lineage = Lineage([self])
+        for name in self.supertype_names:
+            parent = self.unit.resolve(name, self.outer)
+            if parent is None:
+                lineage.foreign.append(self.unit.qualify(name))
+            elif parent is not self:
+                lineage.known += [known for known in parent.lineage.known if known not in lineage.known]
+                lineage.foreign += parent.lineage.foreign
+        return lineage
+
+    @cached_property
+    def visible_fields(self) -> dict[str, Variable | None]:
+        """Own and inherited fields. None marks a name that is ambiguous, or hidden and out of reach."""
+        found: dict[str, Variable | None] = {}
+        nearest: dict[str, TypeDeclaration] = {}
+        for ancestor in self.lineage.known[1:]:
+            for name, variable in ancestor.fields.items():
+                if nearest.setdefault(name, ancestor) is ancestor:
+                    if self.inherits(variable.modifiers, ancestor):
+                        found[name] = variable
+                elif ancestor not in nearest[name].lineage.known and "private" not in variable.modifiers:
+                    found[name] = None
+        return found | self.fields
+
+    def inherits(self, modifiers: frozenset[str], ancestor: TypeDeclaration) -> bool:
+        if modifiers & {"public", "protected"}:
+            return True
+        between = [known for known in self.lineage.known if ancestor in known.lineage.known]
+        return "private" not in modifiers and len({known.unit.package for known in between}) == 1
+
+
+@dataclass(slots=True)
+class Lineage:
+    known: list[TypeDeclaration]
+    foreign: list[str] = field(default_factory=list)  # supertypes whose source the project lacks
+
+
+class Unit:
+    """One parsed file."""
+
+    def __init__(self, path: str, source: Source, project: Surroundings) -> None:
+        self.path, self.source, self.project = path, source, project
+        self.code = source.code
+        self.root = syntax.parse(self.code)
+        self.package = ""
+        self.imports: dict[str, str] = {}
+        self.static_imports: dict[str, str] = {}
+        self.wildcards: list[str] = []
+        self._types: dict[int, TypeDeclaration] = {}
+        self._resolved: dict[tuple[str, TypeDeclaration | None], TypeDeclaration | None] = {}
+        for node in self.root.named_children:
+            if node.type in ("package_declaration", "import_declaration"):
+                self._read_header(node)
+        self.types = self.types_among(self.root.named_children, None)
+
+    def _read_header(self, node: Node) -> None:
+        name = next((text(part) for part in node.named_children if part.type.endswith("identifier")), "")
+        kinds = {part.type for part in node.children}
+        if node.type == "package_declaration":
+            self.package = name
+        elif "asterisk" in kinds:
+            self.wildcards.append(name)
+        else:
+            (self.static_imports if "static" in kinds else self.imports)[name.rpartition(".")[2]] = name
+
+    def types_among(self, nodes: list[Node], outer: TypeDeclaration | None) -> dict[str, TypeDeclaration]:
+        declared = (node for node in nodes if node.type in syntax.TYPE_DECLARATIONS)
+        return {field_text(node, "name"): self.type_with_body(child(node, "body"), outer) for node in declared}
+
+    def type_with_body(self, body: Node, outer: TypeDeclaration | None) -> TypeDeclaration:
+        if body.id not in self._types:
+            self._types[body.id] = TypeDeclaration(self, body.parent or body, body, outer)
+        return self._types[body.id]
+
+    def qualify(self, name: str) -> str:
+        """A type's name with its explicit import applied."""
+        first, dot, rest = name.partition(".")
+        return self.imports.get(first, first) + dot + rest
+
+    def resolve(self, name: str, within: TypeDeclaration | None) -> TypeDeclaration | None:
+        """The project's own type that a name means at some place, if any."""
+        if (name, within) not in self._resolved:
+            self._resolved[name, within] = None
+            first, *rest = syntax.erased(name).split(".")
+            found = self._resolve_simple(first, within)
+            for member in rest:
+                found = found.member_types.get(member) if found else None
+            if found is None and rest:
+                found = self.project.find_type(syntax.erased(name), self.path)
+            self._resolved[name, within] = found
+        return self._resolved[name, within]
+
+    def _resolve_simple(self, name: str, within: TypeDeclaration | None) -> TypeDeclaration | None:
+        for around in within.enclosing() if within else ():
+            for ancestor in around.lineage.known:
+                if name in ancestor.member_types:
+                    return ancestor.member_types[name]
+        if name in self.types:
+            return self.types[name]
+        if imported := self.imports.get(name) or self.static_imports.get(name):
+            return self.project.find_type(imported, self.path)
+        for package in (self.package, *self.wildcards):
+            if found := self.project.find_type(f"{package}.{name}".lstrip("."), self.path):
+                return found
+        return None

@@ -1,0 +1,67 @@
+"""Which declaration a simple name means at some place, and whether it may be read there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tree_sitter import Node
+
+from lance_cli.java.declarations import TypeDeclaration, Variable
+
+
+@dataclass(frozen=True, slots=True)
+class Boundary:
+    """The start of a lambda, or of a member of `owner`."""
+
+    node: Node
+    owner: TypeDeclaration | None = None
+    is_static: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Scope:
+    """A linked list, innermost first, so that every place can keep its own at no cost."""
+
+    entry: Variable | Boundary
+    outer: Scope | None
+
+    def declare(self, *entries: Variable | Boundary) -> Scope:
+        scope = self
+        for entry in entries:
+            scope = Scope(entry, scope)
+        return scope
+
+    def __iter__(self) -> Iterator[Variable | Boundary]:
+        scope: Scope | None = self
+        while scope:
+            yield scope.entry
+            scope = scope.outer
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """A local, or the fields of a type, as seen from some place."""
+
+    target: Variable | TypeDeclaration
+    is_captured: bool  # from beyond a lambda or a class
+    is_static: bool  # from beyond a static member or type
+    member: Node | None = None  # for a type, its member that the place is in
+
+
+def reaches(scope: Scope) -> Iterator[Reach]:
+    """What names are looked up in, innermost first."""
+    is_captured = is_static = False
+    owner = None
+    for entry in scope:
+        if isinstance(entry, Variable):
+            yield Reach(entry, is_captured, is_static)
+            continue
+        is_captured, is_static = True, is_static or entry.is_static
+        if entry.owner:
+            owner = entry.owner
+            yield Reach(owner, True, is_static, entry.node)
+            is_static = is_static or owner.is_static
+    while owner and (owner := owner.outer):
+        yield Reach(owner, True, is_static)
+        is_static = is_static or owner.is_static

@@ -1,0 +1,47 @@
+"""A Java file's bytes, and the UTF-8 view of them that the parser reads."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from lance_cli.errors import LanceError
+
+MAX_BYTES = 5_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    raw: bytes
+    encoding: str
+    code: bytes
+
+    @classmethod
+    def read(cls, raw: bytes) -> "Source":
+        if len(raw) > MAX_BYTES:
+            raise LanceError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
+        if raw.startswith((b"\xff\xfe", b"\xfe\xff")) or re.match(rb"\0?(?:[\t-~]\0){8}", raw):
+            raise LanceError("encoded in UTF-16 or UTF-32; save it as UTF-8")
+        if b"\0" in raw:
+            raise LanceError("a binary file, not Java source")
+        encoding = _encoding(raw)
+        # The grammar ends a line comment only at a line feed.
+        return cls(raw, encoding, re.sub(rb"\r(?!\n)", b"\n", raw.decode(encoding).encode()))
+
+    def raw_offset(self, offset: int) -> int:
+        if self.encoding == "utf-8":
+            return offset
+        return len(self.code[:offset].decode().encode(self.encoding))
+
+    def encode(self, insertion: str) -> bytes:
+        return insertion.encode(self.encoding)
+
+
+def _encoding(raw: bytes) -> str:
+    """Shift-JIS must be told apart: its second bytes include the backslash and both braces."""
+    for encoding in ("utf-8", "cp932"):
+        with suppress(UnicodeDecodeError):
+            decoded = raw.decode(encoding)
+            # Accented Latin letters can pair up into kanji, but not into kana or runs of kanji.
+            if encoding == "utf-8" or re.search("[\u3041-\u30ff]|[\u4e00-\u9fff]{2}|\"[\u4e00-\u9fff]\"", decoded):
+                return encoding
+    return "latin-1"

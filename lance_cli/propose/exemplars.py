@@ -1,0 +1,114 @@
+"""Finds the project's own log statements that stand in the most similar code."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lance_cli.propose.situation import Situation, calls_in, content_words, polarity
+from lance_cli.statement import Statement
+
+_WEIGHTS = {"k": 2.5, "K": 1.5, "h": 1.0, "H": 1.5, "m": 1.0, "M": 1.5, "c": 0.5, "C": 1.0, "o": 0.4}
+_WEIGHTS |= {"b": 0.8, "B": 1.5, "a": 0.8, "A": 1.5, "l": 0.6, "L": 1.2, "f": 0.3}
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """An existing log statement."""
+
+    path: str
+    line: int
+    statement: Statement
+    class_name: str
+    method_name: str
+    polarity: str
+    terms: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Exemplar:
+    site: Site
+    similarity: float  # 0 to 1
+    statement: Statement  # with the site's class and method names replaced by those at hand
+
+
+def terms_of(around: Situation) -> tuple[str, ...]:
+    """Words and calls, each marked by a letter for its role; capitals mark whole names."""
+    branch = polarity(around.kind, around.header)
+    edge = f"{around.is_at_start:d}{around.is_at_end:d}"
+    terms = [f"k{branch}", f"K{branch}{edge}", f"H{around.kind}{around.header}", f"M{around.method_name}", f"C{around.class_name}"]
+    roles = (("h", (around.header,)), ("l", around.lead_in), ("b", around.before[-1:]), ("a", around.after[:1]))
+    for role, heads in roles:
+        for head in heads:
+            terms += [role + word for word in content_words(head)[:10]]
+            terms += [role.upper() + call for call in calls_in(head)[:3]]
+    for role, code in (("m", around.method_name), ("c", around.class_name), ("o", around.outer)):
+        terms += [role + word for word in content_words(code)[:6]]
+    terms += ["f" + call for head in (*around.before[:-1], *around.after[1:]) for call in calls_in(head)[:2]]
+    return tuple(dict.fromkeys(terms))
+
+
+class SiteIndex:
+    """An inverted index of sites. Those of one file must be next to each other."""
+
+    def __init__(self, sites: Sequence[Site]) -> None:
+        self.sites = sites
+        postings = defaultdict(list)
+        self.spans: dict[str, tuple[int, int]] = {}
+        for number, site in enumerate(sites):
+            self.spans[site.path] = self.spans.get(site.path, (number,))[0], number + 1
+            for term in site.terms:
+                postings[term].append(number)
+        self._postings = {term: np.array(numbers, np.int32) for term, numbers in postings.items()}
+        self._sizes = np.array([len(site.terms) for site in sites], np.float32)
+
+    def nearest(self, around: Situation, path: str, own_sites: Sequence[Site], count: int) -> list[Exemplar]:
+        """The best distinct statements, with `own_sites` in place of the indexed ones of `path`."""
+        terms = terms_of(around)
+        start, end = self.spans.get(path, (0, 0))
+        others = len(self.sites) - (end - start)
+        own_counts = Counter(term for site in self.sites[start:end] for term in site.terms)
+        weights = {}
+        scores = np.zeros(len(self.sites) + len(own_sites), np.float32)
+        for term in terms:
+            holders = self._postings.get(term, _NONE)
+            rarity = math.log((others + 20) / (len(holders) - own_counts[term] + 2))
+            weights[term] = _WEIGHTS[term[0]] * (2.0 if term[0] in "kK" else rarity)
+            scores[holders] += weights[term]
+        scores[start:end] = 0
+        scores[len(self.sites) :] = [sum(weights.get(term, 0) for term in site.terms) for site in own_sites]
+        sizes = np.concatenate([self._sizes, [len(site.terms) for site in own_sites]])
+        scores *= np.minimum(1, len(terms) / sizes) ** 0.4 / sum(weights.values())
+        found: dict[object, Exemplar] = {}
+        for number in _best(scores, 6 * count):
+            site = self.sites[number] if number < len(self.sites) else own_sites[number - len(self.sites)]
+            adapted = _adapt(site, around)
+            found.setdefault(adapted.message, Exemplar(site, round(float(scores[number]), 4), adapted))
+            if len(found) == count:
+                break
+        return list(found.values())
+
+
+_NONE = np.zeros(0, np.int32)
+
+
+def _best(scores: NDArray[np.float32], count: int) -> list[int]:
+    floor = np.partition(scores, -count)[-count] if len(scores) > count else 0
+    leading = np.flatnonzero((scores >= floor) & (scores > 0))
+    return [int(number) for number in leading[np.argsort(-scores[leading], kind="stable")][:count]]
+
+
+def _adapt(site: Site, around: Situation) -> Statement:
+    texts = site.statement.texts
+    for old, new in ((site.method_name, around.method_name), (site.class_name, around.class_name)):
+        if old != new and any(old in piece for piece in texts):
+            # A plain word such as "close" is a method's name only where it is written as a call.
+            ending = r"\b" if re.search(".[A-Z]", old) else r"(?=\()"
+            texts = tuple(re.sub(rf"\b{re.escape(old)}{ending}", new, piece) for piece in texts)
+    return replace(site.statement, texts=texts)

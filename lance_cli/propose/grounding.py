@@ -1,0 +1,65 @@
+"""Whether a message's words are borne out by the code around it."""
+
+import re
+from functools import lru_cache
+
+from lance_cli.java.outline import Block
+from lance_cli.statement import Statement
+from lance_cli.words import words
+
+# Words that name no action and no thing of their own.
+_NEUTRAL_TEXT = """a about after all already an and any are as at be because been before begin being but by call called can
+cannot caught cause complete could couldn current detail did do does doesn don done due during empty encounter end enter error
+exception execute exist exit fail failure finish following for found from get got had handle happen has have id ignore in info
+instead into invalid invoke is isn issue it its known message method missing name new no not now null number occur occurred of
+on or problem process provided reason receive request result return run s set skip so some specified start success successful
+successfully t than that the there this threw throw thrown to total try trying unable unexpected unknown unsupported use using
+value valid was we were when which while will with without won wrong attempt given available"""
+_SYNONYMS = """remove delete drop evict purge clear | create new make build construct | init initialize initialise setup
+| close shutdown stop shut down terminate dispose destroy release | get fetch retrieve obtain find lookup look load read query list
+| send sent publish emit post | save store persist write wrote written | config configuration configure conf | msg message
+| sleep wait await join | dir directory folder mkdirs mkdir | db database sql | num count size length | parse convert deserialize format
+| add register put insert | ms millis milliseconds | timeout timed out time | max maximum | min minimum | auth authenticate authentication
+| prop property properties | param parameter | arg argument | conn connection connect | update change modify set | check verify validate
+| ctx context | tx txn transaction | req request | resp response | addr address | app application | retry retries attempt again"""
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    word = re.sub(r"(?<=...)(?:ies|ied)$", "y", word)
+    word = re.sub(r"(?<=...)(?:ations?|ions?|ing|ed|ers?|ors?|ments?|ly|es|(?<!s)s)$", "", word)
+    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(?:ate|at|e)$", "", word))
+
+
+_NEUTRAL = frozenset(map(stem, _NEUTRAL_TEXT.split()))
+_ALIKE: dict[str, set[str]] = {}
+for _group in _SYNONYMS.split("|"):
+    for _word in _group.split():
+        _ALIKE.setdefault(stem(_word), set()).update(map(stem, _group.split()))
+
+
+def evidence(block: Block, gap: int) -> frozenset[str]:
+    """The stems of the code that a message in this gap can be about.
+
+    That is the path to the gap, and what the block does next. Other branches say nothing about it.
+    """
+    heads = [block.method.name, *(around.name for around in block.method.owner.enclosing())]
+    near = block.steps[max(0, gap - 8) : gap + 6]
+    for around in block.enclosing():
+        heads.append(around.header)
+        if around.parent:
+            heads += [step.head for step in around.parent.steps[max(0, around.position - 4) : around.position + 1]]
+        if around.step and around.kind in ("catch", "finally"):
+            heads += [step.head for inner in around.step.blocks if inner.kind == "try" for step in inner.steps[:30]]
+            near += [step for inner in around.step.blocks if inner.kind == "try" for step in inner.steps[:30]]
+    for _ in range(3):
+        heads += [step.head for step in near]
+        near = [inner for step in near for nested in step.blocks if nested.kind != "catch" for inner in nested.steps][:30]
+    return frozenset(stem(word) for head in heads for word in words(head))
+
+
+def ungrounded(statement: Statement, stems: frozenset[str]) -> list[str]:
+    """The words of a message that name something which the code does not."""
+    known = stems.union(stem(word) for value in statement.values for word in words(value))
+    said = (word for piece in statement.texts for word in words(piece) if not word.isdigit())
+    return [word for word in said if (root := stem(word)) not in known and root not in _NEUTRAL and known.isdisjoint(_ALIKE.get(root, ()))]

@@ -1,0 +1,110 @@
+"""What is going on around a gap, as plain text. Existing log calls have no part in it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lance_cli.java import syntax
+from lance_cli.java.outline import Block, Step
+from lance_cli.words import words
+
+_CALL = re.compile(r"(new )?([A-Za-z_]\w*)(?:<[^()]*>)?\(")
+_NOT_CALLS = frozenset({"if", "for", "while", "switch", "synchronized", "try", "return", "catch"})
+_TRIVIAL_CALL = re.compile(
+    r"(?:get|set|is|has|inc|to)(?:[A-Z]\w*)?|add|put|size|next|append|format|equals|of|lock|\w*(?:List|Map|Set|Builder|Millis)|nanoTime"
+)
+_FILLER = frozenset({"final", "this", "get", "string", "int", "the", "long"})
+
+
+@dataclass(frozen=True, slots=True)
+class Situation:
+    class_name: str
+    method_name: str
+    kind: str
+    header: str
+    outer: str  # the kind and header of the block around this one
+    lead_in: tuple[str, ...]  # what ran just before the block; for a catch, what was tried
+    before: tuple[str, ...]  # statements of the block, the nearest last
+    after: tuple[str, ...]  # the nearest first
+    is_at_start: bool
+    is_at_end: bool
+
+
+def _gist(step: Step, from_end: bool = False) -> str:
+    """A statement's head; for a `try`, whose head says nothing, that of a statement inside."""
+    if step.head in ("try", "") and step.blocks and (inner := step.blocks[0].steps):
+        return f"{step.head} {_gist(inner[-1 if from_end else 0], from_end)}"
+    return step.head
+
+
+def tried_steps(block: Block) -> list[Step]:
+    """For a catch or finally block, the simple statements of its `try`, resources first."""
+    step = block.step
+    if step is None or step.kind != "try":
+        return []
+    found = [step] if step.head != "try" else []
+    pending = [inner for inner in step.blocks if inner.kind == "try"][0].steps[::-1]
+    while pending and len(found) < 30:
+        current = pending.pop()
+        if current.head and current.head != "try":
+            found.append(current)
+        pending += [inner for nested in current.blocks if nested.kind != "catch" for inner in nested.steps][::-1]
+    return found
+
+
+def _lead_in(block: Block) -> tuple[str, ...]:
+    if block.kind in ("catch", "finally"):
+        tried = tried_steps(block)
+        acting = [step.head for step in tried if step.kind not in ("if", "loop", "throw") and "(" in step.head]
+        weighty = [head for head in acting if not all(map(_TRIVIAL_CALL.fullmatch, calls_in(head)))]
+        heads = weighty or acting or [step.head for step in tried]
+        return tuple(heads if len(heads) <= 3 else [*heads[:2], heads[-1]])
+    if block.kind == "case" and block.step:
+        return (block.step.head,)
+    if block.parent and block.position:
+        return (_gist(block.parent.steps[block.position - 1], from_end=True),)
+    return ()
+
+
+def lead_text(kind: str, header: str) -> str:
+    """What opens a block, much as the source has it."""
+    if kind in ("method", "lambda", "bare"):
+        return kind
+    return f"{'if' if kind == 'then' else kind} {header}" if kind in ("then", "else", "catch", "finally") else header
+
+
+def situation(block: Block, gap: int) -> Situation:
+    outer = next((around for around in block.enclosing() if around is not block and around.kind != "try"), None)
+    return Situation(
+        class_name=block.method.owner.nearest_name,
+        method_name=block.method.name,
+        kind=block.kind,
+        header=block.header,
+        outer=lead_text(outer.kind, outer.header) if outer and outer.kind != "method" else "",
+        lead_in=_lead_in(block) if gap < 2 or block.kind == "catch" else (),
+        before=tuple(_gist(step, from_end=True) for step in block.steps[max(0, gap - 2) : gap]),
+        after=tuple(_gist(step) for step in block.steps[gap : gap + 2]),
+        is_at_start=gap == 0,
+        is_at_end=gap == len(block.steps),
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def calls_in(code: str) -> tuple[str, ...]:
+    """The names of the methods and constructors that a statement's head calls."""
+    return tuple(name for _, name in _CALL.findall(syntax.bare_code(code)) if name not in _NOT_CALLS)
+
+
+@lru_cache(maxsize=1 << 14)
+def content_words(code: str) -> tuple[str, ...]:
+    return tuple(word for word in dict.fromkeys(words(code)) if word not in _FILLER and len(word) > 1)
+
+
+def polarity(kind: str, header: str) -> str:
+    """Which way a branch's condition points, so that opposite branches do not look alike."""
+    if kind not in ("then", "else"):
+        return kind
+    is_negative = bool(re.search(r"== null|null ==|^\(!(?!.*[eE]mpty)|^\([^!]*[eE]mpty\(|[=<]= 0|< 0", header))
+    return "absent" if is_negative == (kind == "then") else "present"
