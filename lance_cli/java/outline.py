@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 
 from tree_sitter import Node
 
@@ -90,6 +90,7 @@ class Method:
         return sorted(found, key=lambda log: log[2].node.start_byte)
 
 
+@lru_cache(maxsize=3000)
 def outline(unit: Unit) -> list[Method]:
     """Every method with a body that the grammar could parse, in source order."""
     found: list[Method] = []
