@@ -1,0 +1,3 @@
+from lance_cli.main import main
+
+raise SystemExit(main())

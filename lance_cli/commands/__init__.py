@@ -1,0 +1,1 @@
+"""The subcommands, and the steps of a run that they share."""

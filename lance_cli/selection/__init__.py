@@ -1,0 +1,1 @@
+"""Which files, methods and blocks a run looks at."""

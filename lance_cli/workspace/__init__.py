@@ -1,0 +1,1 @@
+"""The files and git repositories that a run reads and writes."""

@@ -1,0 +1,65 @@
+"""Blocks where someone has said "never suggest this again", in a file that a team can commit."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lance_cli.errors import LanceError
+from lance_cli.report.terminal import visible
+from lance_cli.workspace.atomic import contents_if_any, replace_file
+from lance_cli.workspace.snapshots import relative_to_here
+
+if TYPE_CHECKING:
+    from lance_cli.java.outline import Block
+
+FORMAT_VERSION = "1"
+_HEADER = f"# lance dismissals, format {FORMAT_VERSION}. Delete a line to get its suggestion back."
+_VERSION = re.compile(r"^# lance dismissals, format (\w+)", re.M)
+_ENTRY = re.compile(r"^([0-9a-f]{16}) +(.*?)\s*$", re.M)
+
+
+class Dismissals:
+    def __init__(self, root: Path) -> None:
+        self._file = root / ".lance" / "dismissed"
+        self._labels = self._parse(contents_if_any(self._file))
+
+    def __contains__(self, block: Block) -> bool:
+        return bool(self._labels) and _key(block) in self._labels
+
+    def add(self, block: Block) -> None:
+        before = contents_if_any(self._file)
+        label = f"{_method_name(block)}: {block.kind} {block.header}"
+        self._labels = self._parse(before) | {_key(block): visible(label.strip())}
+        lines = [f"{key} {self._labels[key]}" for key in sorted(self._labels, key=self._labels.__getitem__)]
+        self._file.parent.mkdir(exist_ok=True)
+        # With this, git keeps the lines of both sides of a merge instead of reporting a conflict.
+        if not (attributes := self._file.with_name(".gitattributes")).exists():
+            replace_file(attributes, None, f"{self._file.name} merge=union\n".encode())
+        replace_file(self._file, before, "\n".join([_HEADER, *lines, ""]).encode())
+
+    def _parse(self, raw: bytes | None) -> dict[str, str]:
+        text = (raw or b"").decode("utf-8-sig", "replace")
+        if others := set(_VERSION.findall(text)) - {FORMAT_VERSION}:
+            name = relative_to_here(self._file)
+            raise LanceError(f"{name}: this lance reads format {FORMAT_VERSION}, not {max(others)}")
+        return dict(_ENTRY.findall(text))
+
+
+def _method_name(block: Block) -> str:
+    method = block.method
+    types = [declared.name for declared in method.owner.enclosing() if declared.name]
+    return ".".join(filter(None, [method.unit.package, *reversed(types), method.name]))
+
+
+def _key(block: Block) -> str:
+    """Names a block by the way into it, so that neither lines, layout nor its own body matter."""
+    way = [_method_name(block)]
+    for around in block.enclosing():
+        way += [around.kind, around.header]
+        # One method often catches the same exception twice; what was tried tells the two apart.
+        if around.step and around.step.kind == "try":
+            way += [step.head for step in around.step.blocks[0].steps[:1]]
+    return hashlib.sha256("".join("\0".join(way).split()).encode()).hexdigest()[:16]
