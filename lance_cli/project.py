@@ -38,7 +38,10 @@ def is_generated(path: str, raw: bytes) -> bool:
 class Project:
     """Paths are relative to the project's root and use forward slashes."""
 
-    def __init__(self, paths: Iterable[str], read: Callable[[str], bytes | None]) -> None:
+    def __init__(
+        self, paths: Iterable[str], read: Callable[[str], bytes | None], secret_names: tuple[str, ...] = ()
+    ) -> None:
+        self.secret_names = secret_names
         self.java_paths = sorted(path for path in paths if path.endswith(".java"))
         self._read = read
         self._overlay: dict[str, bytes] = {}

@@ -35,11 +35,15 @@ def _read_manifest(path: Path) -> Iterator[Repository]:
     with path.open(encoding="utf-8-sig", newline="") as lines:
         for number, row in enumerate(csv.DictReader(lines, delimiter="\t"), 2):
             if not row.get("url") or row.get("split") not in SPLITS or not row.get("licence"):
-                raise LanceError(f"{path}:{number}: a row needs a url, a licence, and a split out of {', '.join(SPLITS)}")
+                raise LanceError(
+                    f"{path}:{number}: a row needs a url, a licence, and a split out of {', '.join(SPLITS)}"
+                )
             if _PERMISSIVE.match(row["licence"]):
                 local = path.parent / row["url"]
                 location = str(local.resolve()) if local.is_dir() else row["url"]
-                yield Repository(_name(location), location, row.get("commit") or "HEAD", row["licence"], row["split"])
+                yield Repository(
+                    _name(location), location, row.get("commit") or "HEAD", row["licence"], row["split"]
+                )
 
 
 def listed_in(sources: Iterable[str]) -> list[Repository]:
@@ -56,14 +60,18 @@ def listed_in(sources: Iterable[str]) -> list[Repository]:
     return list(found.values())
 
 
+def _is_repository(folder: Path) -> bool:
+    return (folder / ".git").exists() or (folder / "objects").is_dir()
+
+
 def localise(repository: Repository, clones: Path) -> Repository:
     """Finds the repository as `clones/owner+name`, or one level below, or fetches its commit there."""
     folder = Path(repository.location)
     try:
         if not folder.is_dir():
-            folder = clones / repository.name
-            folder = next((head.parent for head in sorted(folder.glob("*/HEAD")) if (head.parent / "objects").is_dir()), folder)
-            if not (folder / "HEAD").exists():
+            home = clones / repository.name
+            folder = next(filter(_is_repository, [home, *sorted(home.glob("*"))]), home)
+            if not _is_repository(folder):
                 unfinished = git.Repo.init(clones / f"{repository.name}.part", mkdir=True, bare=True)
                 unfinished.git.fetch("--depth=1", "--", repository.location, repository.commit)
                 unfinished.git.update_ref("HEAD", "FETCH_HEAD")

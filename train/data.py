@@ -14,7 +14,8 @@ from typing import Any
 from lance_cli.errors import LanceError
 from lance_cli.java import syntax
 from lance_cli.java.outline import Method, outline
-from lance_cli.propose.habits import Habits, sites_of
+from lance_cli.propose.digest import sites_of
+from lance_cli.propose.habits import Habits
 from lance_train import corpus
 from lance_train.corpus import Repository
 from lance_train.messages import message_examples
@@ -42,7 +43,7 @@ def _mine(repository: Repository, run: Path, limit: int) -> None:
     methods: set[str] = set()
     rows: list[dict[str, str]] = []
     repeats: Counter[str] = Counter()
-    for path in chance.sample(habits.paths, len(habits.paths)):
+    for path in chance.sample(list(habits.digests), len(habits.digests)):
         if len(rows) >= limit and not is_held_out:
             break
         logged = [method for method in outline(project.unit(path)) if method.logs]
@@ -55,14 +56,21 @@ def _mine(repository: Repository, run: Path, limit: int) -> None:
                     if repeats[row["target"]] <= _MAX_REPEATS:
                         rows.append(row | {"method": mark})
             methods.add(mark)
-    found = {"files": len(habits.paths), "statements": len(habits.sites), "methods": sorted(methods), "rows": rows}
+    found = {
+        "files": len(habits.digests),
+        "statements": len(habits.index.sites),
+        "methods": sorted(methods),
+        "rows": rows,
+    }
     target.with_suffix(".part").write_text(json.dumps(found))
     target.with_suffix(".part").replace(target)
     gc.enable()
 
 
 def mined(repository: Repository, run: Path) -> dict[str, Any]:
-    found: dict[str, Any] = json.loads((run / "mined" / f"{repository.name}.{repository.commit[:12]}.json").read_text())
+    found: dict[str, Any] = json.loads(
+        (run / "mined" / f"{repository.name}.{repository.commit[:12]}.json").read_text()
+    )
     return found
 
 
@@ -91,7 +99,9 @@ def build_data(sources: Iterable[str], run: Path, clones: Path, limit: int) -> d
         counts[split] = Counter()
         for repository in corpus.load(run, split):
             found = mined(repository, run)
-            pairs |= {(row["source"], row["target"]): None for row in found["rows"] if row["method"] not in seen}
+            pairs |= {
+                (row["source"], row["target"]): None for row in found["rows"] if row["method"] not in seen
+            }
             seen.update(found["methods"])
             counts[split].update(repositories=1, files=found["files"], statements=found["statements"])
         counts[split]["examples"] = len(pairs)

@@ -10,6 +10,8 @@ from huggingface_hub import hf_hub_download
 from sentencepiece import SentencePieceProcessor
 from transformers import T5Config, T5ForConditionalGeneration
 
+from lance_cli.errors import LanceError
+from lance_cli.propose.writer import MAX_SOURCE_TOKENS, MAX_TARGET_TOKENS
 from lance_train.batches import Example
 from lance_train.checkpoints import CHECKPOINT_FILE, read_weights
 from lance_train.export import is_exported, load_exported
@@ -24,9 +26,6 @@ from lance_train.models import (
 )
 from lance_train.trainer import Trainer, TrainSettings
 from lance_train.vocabulary import fit_vocabulary
-
-MAX_SOURCE_TOKENS = 160
-MAX_TARGET_TOKENS = 48
 
 
 class _Pair(NamedTuple):
@@ -67,7 +66,7 @@ def finetune_writer(run: Path, start: str, settings: TrainSettings) -> None:
 
 def _read_pairs(path: Path) -> list[_Pair]:
     if not path.is_file():
-        raise FileNotFoundError(f"{path} is missing: run `lance train data` first")
+        raise LanceError(f"{path} is missing: run `lance train data` first")
     with path.open(encoding="utf-8") as lines:
         return [_Pair(row["source"], row["target"]) for row in map(json.loads, lines)]
 

@@ -7,7 +7,8 @@ from lance_cli.java.outline import Method
 from lance_cli.java.slots import slot_before
 from lance_cli.propose import grounding, phrasing
 from lance_cli.propose.exemplars import Site
-from lance_cli.propose.habits import Habits, sites_of
+from lance_cli.propose.digest import sites_of
+from lance_cli.propose.habits import Habits
 from lance_cli.propose.situation import situation
 from lance_cli.vet import vet
 
@@ -17,7 +18,9 @@ _CLOSE = 0.6
 _CHANCE_TO_KEEP = (1.0, 0.3)
 
 
-def message_examples(method: Method, file_sites: list[Site], habits: Habits, chance: random.Random) -> Iterator[dict[str, str]]:
+def message_examples(
+    method: Method, file_sites: list[Site], habits: Habits, chance: random.Random
+) -> Iterator[dict[str, str]]:
     for (block, gap, call), site in zip(method.logs, sites_of([method]), strict=True):
         slot = slot_before(call.node, block)
         if slot is None or not vet(call.statement, values := slot.values()):

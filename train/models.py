@@ -6,6 +6,7 @@ from pathlib import Path
 import torch
 from transformers import T5Config, T5ForConditionalGeneration
 
+from lance_cli.errors import LanceError
 from lance_train.checkpoints import CHECKPOINT_FILE, read_weights
 
 # Not `config.json`: CTranslate2 takes that name in an exported folder.
@@ -38,5 +39,5 @@ def build_model(config: T5Config, weights: Mapping[str, torch.Tensor]) -> T5ForC
 
 def load_latest(folder: Path) -> T5ForConditionalGeneration:
     if not (folder / CHECKPOINT_FILE).exists():
-        raise FileNotFoundError(f"{folder} holds no checkpoint yet: run `lance train finetune` first")
+        raise LanceError(f"{folder} holds no checkpoint yet: run `lance train finetune` first")
     return build_model(read_architecture(folder), read_weights(folder))

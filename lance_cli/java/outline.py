@@ -134,7 +134,9 @@ class _Builder:
     def add_method(self, node: Node, name: str, body: Node) -> None:
         method = Method(node, name, self.owner, self.root, self.root_owner)
         self.found.append(method)
-        self.fill(Block(body, "method", self.snippet(node.child_by_field_name("parameters")), method, None, 0))
+        self.fill(
+            Block(body, "method", self.snippet(node.child_by_field_name("parameters")), method, None, 0)
+        )
 
     def nested_in(self, node: Node, kinds: frozenset[str] | tuple[str, ...]) -> Iterator[Node]:
         if self.code.find(b"{", node.start_byte, node.end_byte) >= 0:
@@ -175,7 +177,9 @@ class _Builder:
         if receiver is None or self.framework_of(receiver) is None:
             return []
         body = child(node, "consequence")
-        inner = [self.log_calls(part, guard or node) for part in (parts(body) if body.type == "block" else [body])]
+        inner = [
+            self.log_calls(part, guard or node) for part in (parts(body) if body.type == "block" else [body])
+        ]
         return [call for calls in inner for call in calls] if all(inner) else []
 
     def expand(self, step: Step, block: Block) -> None:
@@ -221,7 +225,11 @@ class _Builder:
             add_cases(node)
         elif step.kind in ("loop", "try", "synchronized") and body:
             is_do = node.type == "do_statement"
-            step.head = f"do while {self.snippet(child(node, 'condition'))}" if is_do else self.snippet(node, body.start_byte)
+            step.head = (
+                f"do while {self.snippet(child(node, 'condition'))}"
+                if is_do
+                else self.snippet(node, body.start_byte)
+            )
             for part in parts(node):
                 if part == body:
                     add(body, step.kind, step.head)

@@ -42,8 +42,19 @@ def terms_of(around: Situation) -> tuple[str, ...]:
     """Words and calls, each marked by a letter for its role; capitals mark whole names."""
     branch = polarity(around.kind, around.header)
     edge = f"{around.is_at_start:d}{around.is_at_end:d}"
-    terms = [f"k{branch}", f"K{branch}{edge}", f"H{around.kind}{around.header}", f"M{around.method_name}", f"C{around.class_name}"]
-    roles = (("h", (around.header,)), ("l", around.lead_in), ("b", around.before[-1:]), ("a", around.after[:1]))
+    terms = [
+        f"k{branch}",
+        f"K{branch}{edge}",
+        f"H{around.kind}{around.header}",
+        f"M{around.method_name}",
+        f"C{around.class_name}",
+    ]
+    roles = (
+        ("h", (around.header,)),
+        ("l", around.lead_in),
+        ("b", around.before[-1:]),
+        ("a", around.after[:1]),
+    )
     for role, heads in roles:
         for head in heads:
             terms += [role + word for word in content_words(head)[:10]]

@@ -48,13 +48,23 @@ def evidence(block: Block, gap: int) -> frozenset[str]:
     for around in block.enclosing():
         heads.append(around.header)
         if around.parent:
-            heads += [step.head for step in around.parent.steps[max(0, around.position - 4) : around.position + 1]]
+            heads += [
+                step.head for step in around.parent.steps[max(0, around.position - 4) : around.position + 1]
+            ]
         if around.step and around.kind in ("catch", "finally"):
-            heads += [step.head for inner in around.step.blocks if inner.kind == "try" for step in inner.steps[:30]]
+            heads += [
+                step.head for inner in around.step.blocks if inner.kind == "try" for step in inner.steps[:30]
+            ]
             near += [step for inner in around.step.blocks if inner.kind == "try" for step in inner.steps[:30]]
     for _ in range(3):
         heads += [step.head for step in near]
-        near = [inner for step in near for nested in step.blocks if nested.kind != "catch" for inner in nested.steps][:30]
+        near = [
+            inner
+            for step in near
+            for nested in step.blocks
+            if nested.kind != "catch"
+            for inner in nested.steps
+        ][:30]
     return frozenset(stem(word) for head in heads for word in words(head))
 
 
@@ -62,4 +72,10 @@ def ungrounded(statement: Statement, stems: frozenset[str]) -> list[str]:
     """The words of a message that name something which the code does not."""
     known = stems.union(stem(word) for value in statement.values for word in words(value))
     said = (word for piece in statement.texts for word in words(piece) if not word.isdigit())
-    return [word for word in said if (root := stem(word)) not in known and root not in _NEUTRAL and known.isdisjoint(_ALIKE.get(root, ()))]
+    return [
+        word
+        for word in said
+        if (root := stem(word)) not in known
+        and root not in _NEUTRAL
+        and known.isdisjoint(_ALIKE.get(root, ()))
+    ]

@@ -21,7 +21,9 @@ _SHOWN_VALUES = 6
 _CAMEL = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z][a-z]+)+\b")
 _CODE_TOKEN = re.compile(rf"{WORD.pattern}|[=!<>]=|&&|\|\||[!=\"]| [<>] ")
 _NOISE = re.compile(r"\b(?:final|this|class)\b|<[\w\s,.?<>\[\]]*>|@\w+(?:\([^)]*\))?")
-_DECLARED_TYPE = re.compile(r"(?:^|(?<=[(,]))\s*(?!return\b|throw\b|new\b)[\w.]+(?:\[\]|\.\.\.)?\s+(?=\w+\s*[=:,);])")
+_DECLARED_TYPE = re.compile(
+    r"(?:^|(?<=[(,]))\s*(?!return\b|throw\b|new\b)[\w.]+(?:\[\]|\.\.\.)?\s+(?=\w+\s*[=:,);])"
+)
 _VALUE = re.compile(r"(?<![\w$.])(?:this\.)?([a-z_][\w$]*)(\(\))?((?:\.\w+\(\)){0,2})(?![\w$(])")
 
 
@@ -52,7 +54,9 @@ def decode_message(output: str, level: str, names: Iterable[str]) -> Statement |
         first, *calls = (part.strip() for part in phrase.split("."))
         root = spelling.get(first) or _camel(first)
         root += "()" if first.startswith("get ") else ""
-        suffixes = (".length" if call == "length" else f".{spelling.get(call) or _camel(call)}()" for call in calls)
+        suffixes = (
+            ".length" if call == "length" else f".{spelling.get(call) or _camel(call)}()" for call in calls
+        )
         return root + "".join(suffixes)
 
     message, _, throwable = output.partition(" ^ ")
@@ -66,13 +70,23 @@ def decode_message(output: str, level: str, names: Iterable[str]) -> Statement |
 @lru_cache(maxsize=1 << 14)
 def _code_words(code: str, limit: int, keep_types: bool = False) -> str:
     code = _NOISE.sub("", code)
-    tokens = [token.strip().lower() for token in _CODE_TOKEN.findall(code if keep_types else _DECLARED_TYPE.sub(" ", code))]
+    tokens = [
+        token.strip().lower()
+        for token in _CODE_TOKEN.findall(code if keep_types else _DECLARED_TYPE.sub(" ", code))
+    ]
     return " ".join([token for token in tokens if token != "get"][:limit])
 
 
 def nearby_values(slot: Slot, values: Values, around: Situation) -> list[str]:
     """The values that may be logged, those that the closest code uses first."""
-    heads = [*around.after[:1], *around.before[::-1], around.header, *around.lead_in[::-1], *around.after[1:], around.outer]
+    heads = [
+        *around.after[:1],
+        *around.before[::-1],
+        around.header,
+        *around.lead_in[::-1],
+        *around.after[1:],
+        around.outer,
+    ]
     mentioned = []
     for name, call, chain in _VALUE.findall(syntax.bare_code(" ; ".join(heads))):
         mentioned += [name + call + chain, name + call]
@@ -83,7 +97,9 @@ def nearby_values(slot: Slot, values: Values, around: Situation) -> list[str]:
 
 def writer_input(around: Situation, level: str, offered: Sequence[str], exemplars: Sequence[Exemplar]) -> str:
     lead_limit = 10 if around.kind == "catch" else 9
-    before = [_code_words(head, limit) for head, limit in zip(around.before[::-1], (14, 6), strict=False)][::-1]
+    before = [_code_words(head, limit) for head, limit in zip(around.before[::-1], (14, 6), strict=False)][
+        ::-1
+    ]
     after = [_code_words(head, limit) for head, limit in zip(around.after, (16, 6), strict=False)]
     sections = [
         f"{level} {' '.join(words(around.class_name)[-4:])}: {' '.join(words(around.method_name)[:8])}",

@@ -50,14 +50,18 @@ def tried_steps(block: Block) -> list[Step]:
         current = pending.pop()
         if current.head and current.head != "try":
             found.append(current)
-        pending += [inner for nested in current.blocks if nested.kind != "catch" for inner in nested.steps][::-1]
+        pending += [inner for nested in current.blocks if nested.kind != "catch" for inner in nested.steps][
+            ::-1
+        ]
     return found
 
 
 def _lead_in(block: Block) -> tuple[str, ...]:
     if block.kind in ("catch", "finally"):
         tried = tried_steps(block)
-        acting = [step.head for step in tried if step.kind not in ("if", "loop", "throw") and "(" in step.head]
+        acting = [
+            step.head for step in tried if step.kind not in ("if", "loop", "throw") and "(" in step.head
+        ]
         weighty = [head for head in acting if not all(map(_TRIVIAL_CALL.fullmatch, calls_in(head)))]
         heads = weighty or acting or [step.head for step in tried]
         return tuple(heads if len(heads) <= 3 else [*heads[:2], heads[-1]])
@@ -72,11 +76,17 @@ def lead_text(kind: str, header: str) -> str:
     """What opens a block, much as the source has it."""
     if kind in ("method", "lambda", "bare"):
         return kind
-    return f"{'if' if kind == 'then' else kind} {header}" if kind in ("then", "else", "catch", "finally") else header
+    return (
+        f"{'if' if kind == 'then' else kind} {header}"
+        if kind in ("then", "else", "catch", "finally")
+        else header
+    )
 
 
 def situation(block: Block, gap: int) -> Situation:
-    outer = next((around for around in block.enclosing() if around is not block and around.kind != "try"), None)
+    outer = next(
+        (around for around in block.enclosing() if around is not block and around.kind != "try"), None
+    )
     return Situation(
         class_name=block.method.owner.nearest_name,
         method_name=block.method.name,
@@ -106,5 +116,7 @@ def polarity(kind: str, header: str) -> str:
     """Which way a branch's condition points, so that opposite branches do not look alike."""
     if kind not in ("then", "else"):
         return kind
-    is_negative = bool(re.search(r"== null|null ==|^\(!(?!.*[eE]mpty)|^\([^!]*[eE]mpty\(|[=<]= 0|< 0", header))
+    is_negative = bool(
+        re.search(r"== null|null ==|^\(!(?!.*[eE]mpty)|^\([^!]*[eE]mpty\(|[=<]= 0|< 0", header)
+    )
     return "absent" if is_negative == (kind == "then") else "present"

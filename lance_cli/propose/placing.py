@@ -1,0 +1,214 @@
+"""Chooses where statements go, and at what level."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from lance_cli import quiet
+from lance_cli.edit.editor import Editor
+from lance_cli.java.declarations import TypeDeclaration, Unit
+from lance_cli.java.outline import Block, Method, outline
+from lance_cli.java.slots import Slot, slots_of, statements_of
+from lance_cli.propose import features
+from lance_cli.propose.digest import Digest
+from lance_cli.propose.exemplars import Exemplar
+from lance_cli.propose.features import FileHabits
+from lance_cli.propose.habits import Habits
+from lance_cli.propose.model import Model
+from lance_cli.propose.situation import situation
+from lance_cli.propose.tokens import tokens_of
+from lance_cli.statement import LEVELS
+
+_WORTH_RESCORING = 0.15  # below this, logs added to other files cannot lift a block over the threshold
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    slot: Slot
+    confidence: float
+    reason: str
+    levels: tuple[str, ...]  # the likeliest first
+    exemplars: tuple[Exemplar, ...]
+
+
+@dataclass(eq=False)
+class _Scores:
+    """The placer's view of some slots of one method."""
+
+    slots: list[Slot]
+    model: Model
+    file: FileHabits
+
+    def __post_init__(self) -> None:
+        self._embedded = self.model.placer.embed(tokens_of(self.slots))
+        self.rescore(self.file)
+
+    def rescore(self, file: FileHabits) -> None:
+        self.described = self.model.placer.describe(self._embedded, file.habits(self.slots))
+        odds: dict[Block, float] = {}
+        for slot, share in zip(
+            self.slots, np.exp(self.model.placer.need(self.described).clip(-30, 30)).tolist(), strict=True
+        ):
+            odds[slot.block] = odds.get(slot.block, 0.0) + share
+        scale = np.exp(-self.model.shift)
+        self.confidence = {
+            block: float(1 / (1 + scale * total**-self.model.slope)) for block, total in odds.items()
+        }
+
+    @cached_property
+    def ranked(self) -> list[Slot]:
+        nearby = features.nearby_logs(self.slots, self.slots[0].method.logs)
+        order = np.argsort(-self.model.placer.position(self.described, nearby), kind="stable")
+        return [self.slots[index] for index in order]
+
+
+@dataclass(eq=False)
+class _Plan:
+    """The logs that default mode means to add to one file."""
+
+    file: FileHabits
+    scores: list[_Scores] = field(default_factory=list)
+    chosen: dict[Block, Placement] = field(default_factory=dict)
+    given_a_logger: set[TypeDeclaration] = field(default_factory=set)
+
+
+class Placing:
+    def __init__(self, model: Model, habits: Habits, editor: Editor) -> None:
+        self._model, self._habits, self._editor = model, habits, editor
+        self._latest: tuple[Unit, FileHabits] | None = None
+
+    def _file(self, unit: Unit) -> FileHabits:
+        if self._latest is None or self._latest[0] is not unit:
+            methods = outline(unit)
+            self._latest = unit, FileHabits(methods, Digest.of(methods), self._habits)
+        return self._latest[1]
+
+    def _placement(self, slot: Slot, scores: _Scores, reason: str) -> Placement:
+        file, method = scores.file, slot.method
+        around = situation(slot.block, slot.gap)
+        exemplars = self._habits.index.nearest(
+            around, method.unit.path, file.digest.sites, features.NEIGHBOURS
+        )
+        described = scores.described[[scores.slots.index(slot)]]
+        logits = self._model.placer.level(described, file.level_evidence(slot, method.logs, exemplars)[None])[
+            0
+        ]
+        writable = self._editor.levels(slot)
+        levels = tuple(LEVELS[index] for index in np.argsort(-logits) if LEVELS[index] in writable)
+        return Placement(
+            slot, scores.confidence[slot.block], reason + file.precedent(slot), levels, tuple(exemplars)
+        )
+
+    def best(self, method: Method) -> Placement | None:
+        """The one place where the method most likely lacks a log."""
+        if slots := slots_of(method):
+            scores = _Scores(slots, self._model, self._file(method.unit))
+            if slot := next(filter(self._editor.can_log, scores.ranked), None):
+                return self._placement(slot, scores, "This is the likeliest place for a log in this method.")
+        return None
+
+    def before_line(self, method: Method, line: int) -> Placement | None:
+        slot = next(
+            (slot for slot in slots_of(method, every_statement=True) if _is_just_before(slot, line)), None
+        )
+        if slot is None or not self._editor.can_log(slot):
+            return None
+        others = [other for other in slots_of(method) if other.block is slot.block and other.gap != slot.gap]
+        return self._placement(
+            slot, _Scores([slot, *others], self._model, self._file(method.unit)), "You chose this place."
+        )
+
+    def needed(
+        self,
+        methods: Sequence[Method],
+        threshold: float,
+        is_open: Callable[[Slot], bool],
+        on_method: Callable[[int], None],
+    ) -> list[Placement]:
+        """Every place that seems to need a log.
+
+        Each added log is one more precedent. So the methods are scored again, as if the logs were
+        written, until none follows: that is why a second run has nothing to add.
+        """
+        plans: dict[Unit, _Plan] = {}
+        for done, method in enumerate(methods, 1):
+            welcome = {block for block in method.blocks if not quiet.is_unwelcome(block)}
+            if slots := [slot for slot in slots_of(method) if slot.block in welcome]:
+                plan = plans.get(method.unit) or plans.setdefault(method.unit, _Plan(self._file(method.unit)))
+                plan.scores.append(_Scores(slots, self._model, plan.file))
+            on_method(done)
+        while sum([self._extend(plan, threshold, is_open) for plan in plans.values()]):
+            digests = {
+                unit: plan.file.digest.with_logs_in(
+                    [plan.file.row(chosen.slot) for chosen in plan.chosen.values()]
+                )
+                for unit, plan in plans.items()
+            }
+            habits = self._habits.supposing(
+                {unit.path: digests[unit] for unit, plan in plans.items() if plan.chosen}
+            )
+            for unit, plan in plans.items():
+                stale = [
+                    scores
+                    for scores in plan.scores
+                    if plan.chosen or max(scores.confidence.values()) > _WORTH_RESCORING * threshold
+                ]
+                supposed = FileHabits(outline(unit), digests[unit], habits) if stale else plan.file
+                for scores in stale:
+                    scores.rescore(supposed)
+        return [placement for plan in plans.values() for placement in plan.chosen.values()]
+
+    def _extend(self, plan: _Plan, threshold: float, is_open: Callable[[Slot], bool]) -> int:
+        """Adds what the current scores call for, and returns how many."""
+        before = len(plan.chosen)
+        for scores in plan.scores:
+            logged = {block for block in scores.slots[0].method.blocks if block.logs or block in plan.chosen}
+            for block, confidence in sorted(scores.confidence.items(), key=lambda item: -item[1]):
+                is_swallowing = quiet.swallows_exception(block)
+                if (confidence < threshold and not is_swallowing) or quiet.is_covered(block, logged):
+                    continue
+                slot = next(
+                    (slot for slot in scores.ranked if slot.block is block and self._editor.can_log(slot)),
+                    None,
+                )
+                if slot is None or not is_open(slot):
+                    continue
+                owner = block.method.owner.top_level
+                if confidence >= threshold or owner in plan.given_a_logger or self._editor.has_logger(slot):
+                    reason = (
+                        "The exception is swallowed without a trace."
+                        if is_swallowing
+                        else "Code like this usually logs."
+                    )
+                    plan.chosen[block] = self._placement(slot, scores, reason)
+                    plan.given_a_logger.add(owner)
+                    logged.add(block)
+        return len(plan.chosen) - before
+
+
+def _is_just_before(slot: Slot, line: int) -> bool:
+    """Whether the start of the line lies in the slot, with nothing but comments in between."""
+    listed, block = statements_of(slot.block), slot.block.node
+    if not slot.block.has_braces:
+        opening = block.prev_sibling
+        while opening and opening.is_extra:
+            opening = opening.prev_sibling
+        return (
+            slot.index == 0
+            and opening is not None
+            and opening.end_point.row < line - 1 <= block.start_point.row
+        )
+    is_group = block.type == "switch_block_statement_group"
+    opening = next(part for part in reversed(block.children) if part.type in ("{", ":"))
+    closing = block.children[-1]
+    if is_group:
+        closing = block.next_sibling or block
+        while closing.is_extra and closing.next_sibling:
+            closing = closing.next_sibling
+    previous = listed[slot.index - 1] if slot.index else opening
+    following = listed[slot.index] if slot.index < len(listed) else closing
+    return previous.end_point.row < line - 1 <= following.start_point.row

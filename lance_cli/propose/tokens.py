@@ -1,0 +1,162 @@
+"""The code around each gap as hashed tokens, in bags of fixed sizes. Zero is padding."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lance_cli.java import syntax
+from lance_cli.java.outline import Block, Method, Step
+from lance_cli.java.slots import Slot
+from lance_cli.propose.digest import exit_of, stable_hash
+from lance_cli.propose.situation import calls_in, content_words, polarity, tried_steps
+from lance_cli.words import words
+
+BUCKETS = 1 << 16
+BAG_SIZE = 16
+BAGS = 5  # method, block, the statement before, the one after, and the gap's place among them
+
+
+def _bag(tokens: Iterable[str]) -> tuple[int, ...]:
+    hashed = [stable_hash(token) % (BUCKETS - 1) + 1 for token in tokens][:BAG_SIZE]
+    return (*hashed, *[0] * (BAG_SIZE - len(hashed)))
+
+
+def _scale(count: int) -> int:
+    return count if count < 4 else min(8, count.bit_length() + 1)
+
+
+def _method_bag(method: Method) -> tuple[int, ...]:
+    name, class_name = words(method.name), words(method.owner.nearest_name)
+    modifiers = sorted(syntax.modifiers(method.node))
+    return _bag(
+        [
+            f"node {method.node.type} {method.owner.kind}",
+            f"verb {name[:1]}",
+            f"returns {syntax.simple_name(syntax.field_text(method.node, 'type'))}",
+            f"role {class_name[-2:] if class_name[-1:] == ('impl',) else class_name[-1:]}",
+            f"blocks {_scale(len(method.blocks))}",
+            f"steps {_scale(len(method.blocks[0].steps))}",
+            f"catches {_scale(sum(block.kind == 'catch' for block in method.blocks))}",
+            f"parameters {_scale(method.blocks[0].header.count(' '))} {bool(syntax.part_of_type(method.node, 'throws'))}",
+            *(f"name {word}" for word in name[1:4]),
+            *(f"modifier {word}" for word in modifiers[:4]),
+            *(f"class {word}" for word in class_name[-3:-1]),
+        ]
+    )
+
+
+def caught_name(block: Block) -> str:
+    return block.header.rpartition(" ")[2] if block.kind == "catch" else ""
+
+
+def uses(block: Block, name: str) -> bool:
+    """Whether the block's own code, its log calls aside, mentions a variable."""
+    return any(
+        name in syntax.IDENTIFIER.findall(step.head)
+        or any(name in inner.header or uses(inner, name) for inner in step.blocks)
+        for step in block.steps
+    )
+
+
+def _block_bag(block: Block) -> tuple[int, ...]:
+    around = [outer.kind for outer in block.enclosing()][1:]
+    branch = polarity(block.kind, block.header)
+    tokens = [
+        f"branch {branch} {block.kind} {exit_of(block)}",
+        f"within {block.kind} {around[:1]} {'loop' in around} {'catch' in around}",
+        f"size {block.kind} {_scale(len(block.steps))}",
+        f"depth {min(len(around), 5)}",
+    ]
+    if block.parent and block.step:
+        siblings = block.step.blocks
+        following = block.parent.steps[block.position + 1 : block.position + 2]
+        tokens.append(
+            f"among {block.kind} {min(len(siblings), 4)} {block is siblings[-1]} {[step.kind for step in following]}"
+        )
+        tokens.append(
+            f"sibling {block.kind} {exit_of(siblings[0] if block is not siblings[0] else siblings[-1])} {block.position == 0}"
+        )
+    if block.kind == "catch":
+        tokens += [f"caught {block.header.partition(' ')[0]}", f"named {caught_name(block)}"]
+        tokens.append(f"uses {uses(block, caught_name(block))} {exit_of(block)}")
+        calls = [call for step in tried_steps(block)[:4] for call in calls_in(step.head)[:1]]
+        tokens += [f"tried {words(call)[:1]}" for call in calls]
+    if block.kind != "method":
+        tokens += [
+            f"{'else' if block.kind == 'else' else 'head'} {word}" for word in content_words(block.header)[:8]
+        ]
+    return _bag(tokens)
+
+
+@lru_cache(maxsize=1 << 15)
+def _step_bag(side: str, kind: str, head: str) -> tuple[int, ...]:
+    calls = calls_in(head)
+    literal = head[head.find('"') :] if '"' in head else ""
+    return _bag(
+        [
+            f"{side} {kind} {_scale(len(calls))} {' = ' in head} {bool(literal)}",
+            f"{side} starts {head.partition(' ')[0].partition('.')[0].partition('(')[0]}",
+            *(f"{side} calls {call}" for call in calls[:2]),
+            *(f"{side} verb {words(call)[:1]}" for call in calls[:2]),
+            *(f"{side} {word}" for word in content_words(head)[:12]),
+        ]
+    )
+
+
+def _verb(step: Step | None) -> str:
+    calls = calls_in(step.head) if step else ()
+    return f"{step.kind} {words(calls[0])[:1] if calls else ''}" if step else ""
+
+
+def _place_bag(block: Block, gap: int, parameters: frozenset[str]) -> tuple[int, ...]:
+    steps, kind = block.steps, block.kind
+    far_before, before, after, far_after = (
+        steps[at] if 0 <= at < len(steps) else None for at in range(gap - 2, gap + 2)
+    )
+    kinds = [step.kind if step else "" for step in (far_before, before, after, far_after)]
+    edge = f"{gap == 0} {gap == len(steps)}"
+    before_words, after_words = (set(content_words(step.head)) if step else set() for step in (before, after))
+    name = set(words(block.method.name))
+    made = before.head.partition(" = ")[0].rpartition(" ")[2] if before and " = " in before.head else None
+    return _bag(
+        [
+            f"at {kind} {_scale(gap)}",
+            f"left {kind} {_scale(len(steps) - gap)}",
+            f"between {kind} {kinds[1:3]}",
+            f"run {kinds}",
+            f"edge {kind} {edge} {exit_of(block)}",
+            f"edge verb {kind} {edge} {words(block.method.name)[:1]}",
+            f"far before {_verb(far_before)}",
+            f"far after {_verb(far_after)}",
+            f"alike {min(len(before_words & after_words), 3)} {_verb(before) == _verb(after)} {kinds[1:3]}",
+            f"named {min(len(name & before_words), 2)} {min(len(name & after_words), 2)} {kind == 'method'}",
+            f"feeds {made and bool(after and made in after.head)} {kinds[2]}",
+            f"given {not parameters.isdisjoint(before_words)} {not parameters.isdisjoint(after_words)} {edge}",
+            f"inner before {before and before.blocks and (exit_of(before.blocks[0]), _scale(len(before.blocks[0].steps)), len(before.blocks) > 1)}",
+            f"inner after {after and after.blocks and (exit_of(after.blocks[0]), _scale(len(after.blocks[0].steps)), len(after.blocks) > 1)}",
+            f"preamble {gap < 12 and all(step.kind == 'declare' for step in steps[:gap])} {kinds[2]} {kind == 'method'}",
+        ]
+    )
+
+
+def tokens_of(slots: Sequence[Slot]) -> NDArray[np.uint16]:
+    """For slots of one method: slot, bag, token."""
+    method = slots[0].method
+    about_method, parameters = _method_bag(method), frozenset(content_words(method.blocks[0].header))
+    about_block = {block: _block_bag(block) for block in {slot.block for slot in slots}}
+    rows = []
+    for slot in slots:
+        steps, gap = slot.block.steps, slot.gap
+        before = (steps[gap - 1].kind, steps[gap - 1].head) if gap else ("", "")
+        after = (steps[gap].kind, steps[gap].head) if gap < len(steps) else ("", "")
+        place = _place_bag(slot.block, gap, parameters)
+        rows.append(
+            about_method
+            + about_block[slot.block]
+            + _step_bag("before", *before)
+            + _step_bag("after", *after)
+            + place
+        )
+    return np.array(rows, np.uint16).reshape(len(rows), BAGS, BAG_SIZE)

@@ -1,0 +1,145 @@
+"""Tells a fluent message from a true one, as far as the code around the slot can show."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from lance_cli.java.outline import Block, Step
+from lance_cli.java.slots import Slot
+from lance_cli.propose import grounding
+from lance_cli.propose.exemplars import Exemplar
+from lance_cli.propose.grounding import stem
+from lance_cli.propose.situation import polarity
+from lance_cli.statement import Statement
+from lance_cli.words import words
+
+_SAME_CODE = 0.7  # from this similarity on, what an exemplar claims holds here too
+_FAILURE = re.compile(
+    r"\b(?:fail\w*|error|exception|unable|cannot|can t|could not|couldn t|problem|invalid|unexpected)\b"
+)
+_ABSENCE = re.compile(
+    r"\b(?:not found|no|(?<!not )null|missing|not exist\w*|doesn t exist|(?<!not )empty|not find|not set)\b"
+)
+_SUCCESS = re.compile(r"(?<!not )\b(?:success\w*|succeeded|done|completed?|finished)\b")
+_PRESENCE = re.compile(r"^found\b|\balready exists\b|\bnot null\b")
+_TROUBLE = re.compile(r"(?i)fail|error|exception|throwable|invalid|reject|abort|timeout|cause|fatal|problem")
+_LOOKS_BACK = re.compile(r"(?i)^(?:on|after|post|handle|notify)|ed$|complet|success|done|finish")
+_STATES = frozenset({"called", "received", "requested", "invoked", "failed", "started", "entered"})
+
+
+def _stems(steps: Sequence[Step]) -> set[str]:
+    heads = [step.head for step in steps]
+    heads += [inner.head for step in steps for block in step.blocks for inner in block.steps[:10]]
+    return {stem(word) for head in heads for word in words(head)}
+
+
+def _subject(exemplar: Exemplar) -> set[str]:
+    """The words of an exemplar's own code. Where this code lacks one, the exemplar is about something else."""
+    return {stem(term[1:]) for term in exemplar.site.terms if term[0].islower()}
+
+
+class Truth:
+    def __init__(self, slot: Slot, exemplars: Sequence[Exemplar]) -> None:
+        self._block, self._gap, self._exemplars = slot.block, slot.gap, exemplars
+        self._branch = next(
+            around for around in slot.block.enclosing() if around.kind not in ("try", "synchronized", "bare")
+        )
+        self._polarity = polarity(self._branch.kind, self._branch.header)
+
+    def objection(self, statement: Statement) -> str | None:
+        """What is untrue about a statement here, if anything."""
+        said = " ".join(
+            word
+            for piece in statement.texts
+            for word in words(re.sub(r"\b\w*[a-z][A-Z]\w*|\w+\(\)", "", piece))
+        )
+        if len(set(statement.values)) < len(statement.values):
+            return "repeats a value"
+        if not self._claimable.issuperset(grounding.ungrounded(statement, self._evidence)):
+            return "names something that is not there"
+        if _FAILURE.search(said) and not self._may_have_failed:
+            return "reports a failure on the path of success"
+        if (
+            _SUCCESS.search(said)
+            and not _FAILURE.search(said)
+            and (self._polarity == "catch" or self._is_before_the_work)
+        ):
+            return "reports a success too early, or on failure"
+        if self._is_plain_test and (_ABSENCE if self._polarity == "present" else _PRESENCE).search(said):
+            return "says the opposite of the condition"
+        if self._is_mistimed(said.split()):
+            return "has the wrong tense"
+        return None
+
+    @cached_property
+    def _evidence(self) -> frozenset[str]:
+        return grounding.evidence(self._block, self._gap)
+
+    @cached_property
+    def _claimable(self) -> set[str]:
+        branch = polarity(self._block.kind, self._block.header)
+        close = [
+            found
+            for found in self._exemplars
+            if found.similarity >= _SAME_CODE and found.site.polarity == branch
+        ]
+        return {
+            word
+            for found in close
+            for piece in found.statement.texts
+            for word in words(piece)
+            if stem(word) not in _subject(found)
+        }
+
+    @cached_property
+    def _may_have_failed(self) -> bool:
+        block, method = self._block, self._block.method
+        if any(around.kind in ("catch", "then", "else", "case") for around in block.enclosing()):
+            return True
+        near = block.steps[max(0, self._gap - 1) : self._gap + 1]
+        code = [method.name, *(around.header for around in block.enclosing()), *(step.head for step in near)]
+        follows_an_exit = any(
+            step.blocks and step.kind in ("if", "loop", "try", "switch")
+            for step in block.steps[: self._gap][-1:]
+        )
+        return follows_an_exit or any(map(_TROUBLE.search, code))
+
+    @property
+    def _is_before_the_work(self) -> bool:
+        block: Block = self._block
+        return (
+            block.kind == "method"
+            and self._gap == 0
+            and len(block.steps) > 0
+            and not _LOOKS_BACK.search(block.method.name)
+        )
+
+    @property
+    def _is_plain_test(self) -> bool:
+        """Whether the slot directly follows a test of nothing but whether something is there."""
+        is_test = re.fullmatch(
+            r"\(!?[\w.()]+(?: [!=]= null|\.(?:exists|isEmpty|isPresent)\(\))\)", self._branch.header
+        )
+        return self._branch.kind in ("then", "else") and self._gap == 0 and bool(is_test)
+
+    def _is_mistimed(self, said: list[str]) -> bool:
+        """Whether it opens with "Deleted" ahead of the deleting, or with "Deleting" after it."""
+        verb = next((word for word in said[:2] if word != "successfully"), "")
+        if self._polarity == "catch" or verb in _STATES or not verb.endswith(("ed", "ing")):
+            return False
+        steps, root = self._block.steps, stem(verb)
+        before, after = (
+            _stems(steps[max(0, self._gap - 8) : self._gap]),
+            _stems(steps[self._gap : self._gap + 8]),
+        )
+        if verb.endswith("ing"):
+            return (
+                root in before
+                and root not in after
+                and self._gap == len(steps)
+                and self._block.kind == "method"
+            )
+        is_ahead = root in after or (
+            self._is_before_the_work and root in map(stem, words(self._block.method.name))
+        )
+        return is_ahead and root not in before and root not in map(stem, words(self._branch.header))

@@ -1,0 +1,54 @@
+"""Runs the int8 T5 that words messages."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+MAX_SOURCE_TOKENS = 160
+MAX_TARGET_TOKENS = 48
+_BATCH_TOKENS = 2048
+
+
+class Wording(NamedTuple):
+    text: str
+    log_probability: float
+
+
+class Writer:
+    def __init__(self, folder: Path) -> None:
+        import ctranslate2
+        from sentencepiece import SentencePieceProcessor
+
+        self._tokenizer = SentencePieceProcessor(model_proto=(folder / "spiece.model").read_bytes())
+        # One thread for each batch, and batches side by side, is faster than threads within a batch.
+        workers = min(os.cpu_count() or 1, 8)
+        self._translator = ctranslate2.Translator(
+            str(folder), compute_type="auto", inter_threads=workers, intra_threads=1
+        )
+
+    def write(self, sources: Sequence[str], count: int = 1) -> list[list[Wording]]:
+        """The `count` likeliest wordings for each source. Those cut off at the limit are left out."""
+        pieces = [
+            [*source[: MAX_SOURCE_TOKENS - 1], "</s>"]
+            for source in self._tokenizer.encode(list(sources), out_type=str)
+        ]
+        results = self._translator.translate_batch(
+            pieces,
+            max_batch_size=_BATCH_TOKENS // count,
+            batch_type="tokens",
+            beam_size=count,
+            num_hypotheses=count,
+            length_penalty=0,
+            max_decoding_length=MAX_TARGET_TOKENS,
+            disable_unk=True,
+            return_scores=True,
+        )
+        return [
+            [
+                Wording(self._tokenizer.decode(output), score)
+                for output, score in zip(result.hypotheses, result.scores, strict=True)
+                if len(output) < MAX_TARGET_TOKENS
+            ]
+            for result in results
+        ]

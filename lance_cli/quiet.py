@@ -1,0 +1,102 @@
+"""Default mode's policy: where people would not want a log, and where they always would."""
+
+import re
+from functools import lru_cache
+
+from lance_cli.java import syntax
+from lance_cli.java.declarations import Unit
+from lance_cli.java.outline import Block, Method
+from lance_cli.project import is_generated
+from lance_cli.propose.digest import exit_of
+from lance_cli.propose.tokens import caught_name, uses
+
+_PLUMBING = frozenset({"toString", "equals", "hashCode", "compareTo", "compare", "clone"})
+_ACCESSOR = re.compile(r"(?:get|set|is|has)[A-Z]\w*")
+_MEANT_NAME = re.compile(
+    r"(?i)ignor|expected(?<!unexpected)|unused|swallow|suppress|tolerated|^(?:_+|ok|nop|noop|dont\w+)$"
+)
+_MEANT_COMMENT = re.compile(
+    r"(?i)\b(?:ignor|swallow|(?<!not )expected|intention|deliberate|on purpose|harmless|benign|best.effort|silent|suppress"
+    r"|no.?op|nop\b|nopmd|nosonar|do nothing|nothing (?:to|we|else|more|much)|don'?t care|do not care|no need|not? (?:a )?problem"
+    r"|ok(?:ay)?\b|fine\b|empty\b|fall.?(?:back|through|thru)|never|(?:can'?t|cannot|won'?t|not) (?:happen|occur)|impossible"
+    r"|skip|continue|try (?:the )?(?:next|another|again)|use (?:the )?default|eat\b|already|just\b)"
+)
+_REPORTS = re.compile(
+    r"(?i)\b(?:System\.(?:err|out)\.|printStackTrace|\w*log(?:ger)?(?:\(\))?\.\w+\(|log(?-i:[A-Z]\w*)?\(|(?:warn|error|debug|info)\()"
+)
+_GUARD = re.compile(r"(?i)is(?:trace|debug|info|warn|error|loggable)")
+
+
+def is_trivial(method: Method) -> bool:
+    is_accessor = (
+        _ACCESSOR.fullmatch(method.name)
+        and len(method.blocks[0].steps) <= 2
+        and all(block.kind in ("method", "then", "else", "synchronized") for block in method.blocks)
+    )
+    return method.name in _PLUMBING or bool(is_accessor)
+
+
+def may_speak(method: Method) -> bool:
+    return not is_trivial(method) and not _is_generated(method.unit)
+
+
+@lru_cache(maxsize=16)
+def _is_generated(unit: Unit) -> bool:
+    return is_generated(unit.path, unit.source.raw)
+
+
+def _leaves_by_throwing(block: Block) -> bool:
+    last = block.steps[-1] if block.steps else None
+    if last and last.kind == "if" and last.blocks[-1].kind == "else":
+        return all(map(_leaves_by_throwing, last.blocks))
+    return exit_of(block) == "throw" or bool(
+        last and re.search(r"(?i)\b(?:\w*rethrow\w*|propagate|sneakyThrow)\(", last.head)
+    )
+
+
+def _is_meant(catch: Block) -> bool:
+    comments = (text for text in syntax.COMMENT_OR_LITERAL.findall(syntax.text(catch.node)) if text[0] == "/")
+    return bool(_MEANT_NAME.search(caught_name(catch))) or any(map(_MEANT_COMMENT.search, comments))
+
+
+def _reports(block: Block) -> bool:
+    """Whether it tells somebody already, in a way that lance does not read as a log call."""
+    return any(_REPORTS.search(step.head) and "Math." not in step.head for step in block.steps)
+
+
+def is_unwelcome(block: Block) -> bool:
+    """Whether the code alone rules a log out, whatever logs the method has."""
+    for around in block.enclosing():
+        if around.kind == "catch":
+            return _leaves_by_throwing(around) or _is_meant(around) or _reports(around) or _reports(block)
+        if around.kind in ("then", "else") and _GUARD.search(around.header):
+            return True
+    # An exception that is thrown will be reported by whoever catches it.
+    return _reports(block) or (exit_of(block) == "throw" and block.kind != "method")
+
+
+def is_covered(block: Block, logged: set[Block]) -> bool:
+    """Whether it logs already; in a catch, one log anywhere is enough."""
+    catch = next((around for around in block.enclosing() if around.kind == "catch"), None)
+    return block in logged or any(
+        catch is around for other in logged if catch for around in other.enclosing()
+    )
+
+
+def swallows_exception(block: Block) -> bool:
+    """Whether the block is a catch whose exception nobody will hear of."""
+    if block.kind != "catch":
+        return False
+    is_passed_on = any("interrupt()" in step.head for step in block.steps) or uses(block, caught_name(block))
+    return not is_passed_on and not any(step.kind == "throw" for step in block.steps)
+
+
+def runs_on_every_pass(block: Block) -> bool:
+    for around in block.enclosing():
+        if around.kind == "loop":
+            return not any(
+                re.search(r"\b(?:sleep|wait|await|take|accept)\w*\(", step.head) for step in around.steps
+            )
+        if around.kind not in ("try", "finally", "synchronized", "bare"):
+            return around.kind == "lambda" and ".forEach" in around.header
+    return False
