@@ -16,6 +16,11 @@ class Framework:
     placeholders: Placeholders
     factory: tuple[str, str] | None = None  # a type, and the call on it with {} for the class
     lombok: str = ""
+    level_type: str = ""  # holds the constants that its calls or guards take
+
+    @property
+    def is_wrapper(self) -> bool:
+        return self.name == "wrapper"
 
     def word_for(self, level: str) -> str:
         return self.levels[LEVELS.index(level)]
@@ -49,8 +54,11 @@ LOG4J1 = Framework(
     "none",
     ("org.apache.log4j.Logger", "getLogger({}.class)"),
     "lombok.extern.log4j.Log4j",
+    "org.apache.log4j.Level",
 )
-LOG4J1_CATEGORY = replace(LOG4J1, types=("org.apache.log4j.Category",), levels=("debug", *LEVELS[1:]), lombok="")
+LOG4J1_CATEGORY = replace(
+    LOG4J1, types=("org.apache.log4j.Category",), levels=("debug", *LEVELS[1:]), lombok=""
+)
 COMMONS = Framework(
     "commons-logging",
     ("org.apache.commons.logging.Log",),
@@ -66,6 +74,7 @@ JUL = Framework(
     "indexed",
     ("java.util.logging.Logger", "getLogger({}.class.getName())"),
     "lombok.extern.java.Log",
+    "java.util.logging.Level",
 )
 SYSTEM = Framework(
     "system",
@@ -73,6 +82,7 @@ SYSTEM = Framework(
     ("trace", "debug", "info", "warning", "error", "error"),
     "indexed",
     ("java.lang.System", "getLogger({}.class.getName())"),
+    level_type="java.lang.System.Logger.Level",
 )
 JBOSS = Framework(
     "jboss",
@@ -81,6 +91,7 @@ JBOSS = Framework(
     "printf",
     ("org.jboss.logging.Logger", "getLogger({}.class)"),
     "lombok.extern.jbosslog.JBossLog",
+    "org.jboss.logging.Logger.Level",
 )
 FLOGGER = Framework(
     "flogger",
@@ -101,6 +112,7 @@ ANDROID = Framework("android", ("android.util.Log",), _LETTERS, "none")
 TIMBER = Framework("timber", ("timber.log.Timber",), _LETTERS, "printf")
 
 FRAMEWORKS = (SLF4J, LOG4J2, LOG4J1, COMMONS, JUL, SYSTEM, JBOSS, FLOGGER, NETTY, ANDROID, TIMBER)
+BY_NAME = {framework.name: framework for framework in FRAMEWORKS}
 BY_TYPE = {name: framework for framework in (*FRAMEWORKS, LOG4J1_CATEGORY) for name in framework.types}
 BY_ANNOTATION = {framework.lombok: framework for framework in FRAMEWORKS if framework.lombok} | {
     "lombok.extern.slf4j.XSlf4j": SLF4J

@@ -1,6 +1,7 @@
 """Finds loggers by their type: fields, inherited fields, accessors, Lombok and static facades."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
@@ -13,9 +14,21 @@ from lance_cli.java.frameworks import Framework
 from lance_cli.java.syntax import field_text, text
 
 _LOGGER_TYPE = re.compile(r"(?:Log|Logger|Category|LogAccessor|LoggingAdapter)$")
-_LOCAL_NAMES = """[(local_variable_declaration (variable_declarator name: (_) @it)) (formal_parameter name: (_) @it)
-                   (enhanced_for_statement name: (_) @it) (resource name: (_) @it)]"""
-_NAMED_AFTER_CLASS = re.compile(r"(?i)log\w*[.(].*(?:\.class\b|getClass\(\)|lookupClass\(\))|\bgetLog(?:ger)?\(", re.S)
+_OWN_LOGGER_TYPE = re.compile(r"Log(?![a-z])|Logg|Logs\b|Tracer?$")
+_LOCAL_NAMES = """[(local_variable_declaration (variable_declarator name: (_) @it))
+    (formal_parameter name: (_) @it) (spread_parameter (variable_declarator name: (_) @it))
+    (enhanced_for_statement name: (_) @it) (resource name: (_) @it) (catch_formal_parameter name: (_) @it)
+    (lambda_expression parameters: (identifier) @it) (inferred_parameters (identifier) @it)
+    (instanceof_expression name: (_) @it) (type_pattern (identifier) @it)
+    (record_pattern_component (identifier) @it)]"""
+_NAMED_AFTER_CLASS = re.compile(
+    r"(?i)log\w*[.(].*(?:\.class\b|getClass\(\)|lookupClass\(\))|\bgetLog(?:ger)?\(", re.S
+)
+_LIBRARY_OF_LOGGING = re.compile(r"\.(?:\w*log|logs|logger|logging|tinylog)\.(?:[\w.]+\.)?\w*Log(?:ger)?$")
+_USUAL_CALL = re.compile(
+    rb"(?<![\w.$])(?:this\.|super\.)?(log|logger|LOG|LOGGER|getLog(?:ger)?\(\))\s*\.(?:debug|info|warn|error)\("
+)
+_ACCESSORS = ("getLogger", "getLog", "logger", "log")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,48 +37,68 @@ class Logger:
     framework: Framework
     owner: TypeDeclaration
     is_static: bool
-    field: Variable | None = None
+    field: Variable | None = None  # absent from the source for Lombok's, and for a library superclass's
+    accessor: Node | None = None
 
 
-def _meanings(name: str, unit: Unit) -> list[str]:
+def meanings(name: str, unit: Unit) -> list[str]:
     """The qualified names that a type from outside the project can have."""
     if name.partition(".")[0] in unit.imports:
         return [unit.qualify(name)]
     return [name, *(f"{package}.{name}" for package in ("java.lang", unit.package, *unit.wildcards))]
 
 
+def qualified_name(declared: TypeDeclaration) -> str:
+    names = [around.name for around in declared.enclosing()][::-1]
+    return ".".join([declared.unit.package, *names]).lstrip(".")
+
+
+def has_library_supertype(declared: TypeDeclaration) -> bool:
+    """Whether it may inherit members that no source shows. The JDK's types pass on no loggers."""
+    return any(not is_in_jdk(name, declared.unit) for name in declared.lineage.foreign)
+
+
+def is_in_jdk(type_name: str, unit: Unit) -> bool:
+    if type_name[0].islower():
+        return type_name.startswith("java.")
+    return all(package.startswith("java.") for package in unit.wildcards)
+
+
 def framework_of(type_name: str, within: TypeDeclaration, initial: str = "") -> Framework | None:
     """The framework of a variable with that type and initialiser, if it is a logger."""
-    if not _LOGGER_TYPE.search(type_name):
+    named = getattr(within.unit.project, "logger_type", None)
+    is_named = named is not None and type_name.endswith(named.rpartition(".")[2])
+    if not (is_named or _LOGGER_TYPE.search(type_name) or _OWN_LOGGER_TYPE.search(type_name)):
+        return None
+    if not re.fullmatch(r"[\w.$]+", type_name):
         return None
     own = within.unit.resolve(type_name, within)
-    if own:
-        outer_names = [around.name for around in own.enclosing()][::-1]
-        meanings = [".".join([own.unit.package, *outer_names]).lstrip(".")]
-    else:
-        meanings = _meanings(type_name, within.unit)
-    for meaning in meanings:
-        if known := frameworks.BY_TYPE.get(meaning):
-            is_formatter = known is frameworks.LOG4J2 and re.search("getFormatterLogger|StringFormatter", initial)
-            return frameworks.LOG4J2_FORMATTER if is_formatter else known
-    if _NAMED_AFTER_CLASS.search(initial) or (own and _is_wrapper(own)):
-        return frameworks.wrapper(meanings[0])
-    return None
+    names = [qualified_name(own)] if own else meanings(type_name, within.unit)
+    inherited = [*map(qualified_name, own.lineage.known), *own.lineage.foreign] if own else []
+    for name in names + inherited:
+        if known := frameworks.BY_TYPE.get(name):
+            is_formatter = re.search("getFormatterLogger|StringFormatter", initial)
+            return frameworks.LOG4J2_FORMATTER if known is frameworks.LOG4J2 and is_formatter else known
+    if named in names:
+        return frameworks.wrapper(named)
+    is_likely = _NAMED_AFTER_CLASS.search(initial) or (not own and _LIBRARY_OF_LOGGING.search(names[0]))
+    is_logger = (is_likely and _LOGGER_TYPE.search(type_name)) or (own and _is_wrapper(own))
+    return frameworks.wrapper(names[0]) if is_logger else None
 
 
 def _is_wrapper(declared: TypeDeclaration) -> bool:
     """A `warn` alone proves nothing: a temperature logger has one too."""
     names = {name for ancestor in declared.lineage.known for name in ancestor.methods}
-    if {"debug", "info", "error"} <= names or any(name in frameworks.BY_TYPE for name in declared.lineage.foreign):
+    if {"debug", "info", "error"} <= names:
         return True
     delegates = any(name in frameworks.BY_TYPE for name in declared.unit.imports.values())
     return delegates and len(names & frameworks.LEVEL_OF.keys()) >= 2
 
 
 def field_logger(variable: Variable) -> Logger | None:
-    if not _LOGGER_TYPE.search(variable.type):
-        return None
     owner = variable.owner
+    if framework_of(variable.type, owner, "getLogger(") is None:
+        return None  # no initialiser would make it one
     assignment = rf"\b{re.escape(variable.name)}\s*=[^=][^;]*"
     initial = text(variable.initial) or " ".join(re.findall(assignment, text(owner.body)))
     framework = framework_of(variable.type, owner, initial)
@@ -78,11 +111,34 @@ def loggers_of(declared: TypeDeclaration) -> tuple[Logger, ...]:
     fields = (field_logger(variable) for variable in declared.visible_fields.values() if variable)
     found = [logger for logger in (_lombok_logger(declared), *fields) if logger]
     for ancestor in declared.lineage.known:
-        for name in ("getLogger", "getLog", "logger", "log"):
+        for name in _ACCESSORS:
             for method in ancestor.methods.get(name, ()):
                 if accessor := _accessor(method, ancestor, declared):
                     found.append(accessor)
+    found = list({logger.name: logger for logger in reversed(found)}.values())[::-1]
+    found = found or list(_library_loggers(declared))
     return tuple(sorted(found, key=lambda logger: (logger.name.endswith(")"), logger.owner is not declared)))
+
+
+def _library_loggers(declared: TypeDeclaration) -> Iterator[Logger]:
+    """A name that is called like a logger and declared nowhere must come from a library superclass."""
+    for ancestor in declared.lineage.known if has_library_supertype(declared) else ():
+        unit = ancestor.unit
+        for use in _USUAL_CALL.finditer(unit.code, *ancestor.body.byte_range):
+            name = use[1].decode()
+            is_declared = re.search(rb"[\w>\]]\s+%s\s*[=,;:)({]" % use[1].rstrip(b"()"), unit.code)
+            is_known = name in unit.static_imports or any(
+                name in around.visible_fields or _lombok_logger(around) for around in ancestor.enclosing()
+            )
+            if is_declared or is_known or not ancestor.lineage.foreign:
+                break
+            node = unit.root.descendant_for_byte_range(*use.span(1))
+            while node and not node.type.endswith(("class_body", "enum_body", "comment", "literal")):
+                node = node.parent
+            if node == ancestor.body:
+                framework = frameworks.wrapper(f"{ancestor.lineage.foreign[0]}#{name}")
+                yield Logger(name, framework, ancestor, is_static=False)
+                return
 
 
 def _accessor(method: Node, owner: TypeDeclaration, heir: TypeDeclaration) -> Logger | None:
@@ -93,26 +149,30 @@ def _accessor(method: Node, owner: TypeDeclaration, heir: TypeDeclaration) -> Lo
         return None
     framework = framework_of(field_text(method, "type"), owner, field_text(method, "body"))
     name = f"{field_text(method, 'name')}()"
-    return Logger(name, framework, owner, "static" in modifiers) if framework else None
+    return Logger(name, framework, owner, "static" in modifiers, accessor=method) if framework else None
+
+
+def lombok_annotation(declared: TypeDeclaration) -> str | None:
+    """The qualified name of the annotation that generates a logger for a type."""
+    written = sorted(word[1:] for word in declared.modifiers if word[0] == "@")
+    names = (meaning for annotation in written for meaning in meanings(annotation, declared.unit))
+    return next(
+        (name for name in names if name in frameworks.BY_ANNOTATION or name == "lombok.CustomLog"), None
+    )
 
 
 def _lombok_logger(declared: TypeDeclaration) -> Logger | None:
-    for annotation in sorted(word[1:] for word in declared.modifiers if word[0] == "@"):
-        for meaning in _meanings(annotation, declared.unit):
-            if meaning not in frameworks.BY_ANNOTATION and meaning != "lombok.CustomLog":
-                continue
-            config = lombok_config(declared.unit)
-            custom_type = re.split(r"[ (]", config.get("lombok.log.custom.declaration", ""))
-            if len(custom_type) > 1 and "." in custom_type[0] and custom_type[0].rpartition(".")[2].islower():
-                custom_type[0] = custom_type[0].rpartition(".")[0]
-            framework = (
-                frameworks.BY_ANNOTATION.get(meaning)
-                or frameworks.BY_TYPE.get(custom_type[0])
-                or frameworks.wrapper(custom_type[0])
-            )
-            is_static = config.get("lombok.log.fieldisstatic", "true").lower() != "false"
-            return Logger(config.get("lombok.log.fieldname", "log"), framework, declared, is_static)
-    return None
+    annotation = lombok_annotation(declared)
+    if annotation is None:
+        return None
+    config = lombok_config(declared.unit)
+    # "Type Factory.method(NAME)", or "Type.method(NAME)" where the type is its own factory.
+    declaration = config.get("lombok.log.custom.declaration", "").partition("(")[0]
+    custom = declaration.split()[0] if " " in declaration.strip() else declaration.rpartition(".")[0]
+    framework = frameworks.BY_ANNOTATION.get(annotation) or frameworks.BY_TYPE.get(custom)
+    is_static = config.get("lombok.log.fieldisstatic", "true").lower() != "false"
+    name = config.get("lombok.log.fieldname", "log")
+    return Logger(name, framework or frameworks.wrapper(custom), declared, is_static)
 
 
 def lombok_config(unit: Unit) -> dict[str, str]:
@@ -127,39 +187,53 @@ def lombok_config(unit: Unit) -> dict[str, str]:
     return config
 
 
-def static_facade(name: str, unit: Unit) -> Framework | None:
-    """Android's `Log` and `Timber` are called on the class itself."""
-    for meaning in _meanings(name, unit):
+def static_facade(name: str, within: TypeDeclaration) -> Framework | None:
+    """A type whose own static methods log: Android's `Log`, `Timber`, or a project's wrapper."""
+    for meaning in meanings(name, within.unit):
         if (known := frameworks.BY_TYPE.get(meaning)) in (frameworks.ANDROID, frameworks.TIMBER):
             return known
+    found = framework_of(name, within) if name.rpartition(".")[2][:1].isupper() else None
+    return found if found and found.is_wrapper else None
+
+
+def foreign_logger(receiver: str, within: TypeDeclaration) -> Logger | None:
+    """The logger of another class that is written `Type.name`, or imported statically."""
+    unit = within.unit
+    qualifier, _, name = receiver.rpartition(".")
+    imported = unit.static_imports.get(name.removesuffix("()"), "").rpartition(".")[0]
+    for type_name in [qualifier or imported] if qualifier or imported else unit.wildcards:
+        is_type = re.fullmatch(r"(?:[\w$]+\.)*[A-Z][\w$]*", type_name)
+        holder = unit.resolve(type_name, within) if is_type else None
+        if holder and (logger := _member_logger(name, holder)):
+            return logger
     return None
+
+
+def _member_logger(name: str, holder: TypeDeclaration) -> Logger | None:
+    return next((logger for logger in loggers_of(holder) if logger.name == name), None)
 
 
 def receiver_framework(receiver: str, within: TypeDeclaration, member: Node) -> Framework | None:
     """The framework of the logger that an expression in a member of a type denotes, if any."""
     qualifier, _, name = receiver.rpartition(".")
-    unit = within.unit
-    if not qualifier and (local := _local_declaration(name, member)):
+    if not qualifier and (local := local_declaration(name, member)):
         return framework_of(local[0], within, local[1])
-    if not qualifier and name in unit.static_imports:
-        qualifier = unit.static_imports[name].rpartition(".")[0]
-    if qualifier in ("", "this", "super"):
-        holders = list(within.enclosing())
-    else:
-        holder = unit.resolve(qualifier.removesuffix(".this"), within)
-        holders = [holder] if holder else []
-    for holder in holders:
-        for logger in loggers_of(holder):
-            if logger.name == name:
+    if qualifier in ("", "this", "super") or qualifier.endswith(".this"):
+        for holder in within.enclosing():
+            if qualifier.endswith(".this") and qualifier.split(".")[-2] != holder.name:
+                continue
+            if logger := _member_logger(name, holder):
                 return logger.framework
-        if name in holder.visible_fields:
-            return None
-    return static_facade(receiver, unit)
+            if name in holder.visible_fields:
+                return None
+    logger = foreign_logger(receiver, within)
+    return logger.framework if logger else static_facade(receiver, within)
 
 
-def _local_declaration(name: str, member: Node) -> tuple[str, str] | None:
-    """The type and initialiser of a local or parameter of that name."""
-    if not re.search(rf"{re.escape(name)}\s*[=,):]", text(member)):
+@lru_cache(maxsize=256)
+def local_declaration(name: str, member: Node) -> tuple[str, str] | None:
+    """The type and initialiser of a local or parameter of that name, anywhere in a member."""
+    if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])\s*[^\s.]", text(member)):
         return None
     for found in syntax.captures(_LOCAL_NAMES, member):
         if text(found) == name and (declarator := found.parent):

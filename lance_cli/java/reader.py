@@ -13,8 +13,12 @@ from lance_cli.statement import Statement
 
 FindFramework = Callable[[str], Framework | None]
 
-_LEVEL_CALL = re.compile(r"(trace|debug|info|warn|error|fatal)[fv]?|warning|severe|fine[r]?|finest|config|[vdiwe]|wtf")
-_GUARD = re.compile(r"\(\s*([\w.()]+?)\s*\.(?:is\w*(?:Enabled|Loggable)\w*\([\w., ]*\)|at\w+\(\)\.isEnabled\(\))\s*\)")
+_LEVEL_CALL = re.compile(
+    r"(trace|debug|info|warn|error|fatal)[fv]?|warning|severe|fine[r]?|finest|config|[vdiwe]|wtf"
+)
+_GUARD = re.compile(
+    r"\(\s*([\w.()]+?)\s*\.(?:is\w*(?:Enabled|Loggable)\w*\([\w., ]*\)|at\w+\(\)\.isEnabled\(\))\s*\)"
+)
 _HOLES: dict[Placeholders, re.Pattern[str]] = {
     "braces": re.compile(r"(?:(?<!\\)|(?<=\\\\))\{\}"),
     "indexed": re.compile(r"\{(\d+)(?:,[^{}]*)?\}"),
@@ -54,7 +58,8 @@ def read_call(node: Node, framework_of: FindFramework, guard: Node | None = None
     given = arguments(call)
     target, chain = _fluent_chain(target)
     receiver = compact(target) if target.end_byte - target.start_byte < 100 else ""
-    framework = framework_of(receiver) if receiver else None
+    qualifier = "this." if text(target).startswith("this.") else ""
+    framework = framework_of(qualifier + receiver) if receiver else None
     if framework is None:
         return None
     count = len(given)
@@ -73,16 +78,45 @@ def read_call(node: Node, framework_of: FindFramework, guard: Node | None = None
         given = given[1:] if framework is frameworks.ANDROID else given
     if level is None or not given:
         return None
-    if len(given) > 1 and not _has_text(given[0]) and _has_text(given[1]):
+    if (
+        len(given) > 1
+        and not _has_text(given[0])
+        and (_has_text(given[1]) or (is_throwable(given[0]) and not is_throwable(given[1])))
+    ):
         first = compact(given.pop(0))  # a throwable in front, or a marker
-        throwable = throwable or (first if first[0].islower() and "marker" not in first.lower() else None)
+        is_thrown = first[0].islower() and not re.search("(?i)marker|^log(ger)?$", first)
+        throwable = throwable or (first if is_thrown else None)
     texts, values = _pieces(given[0])
+    styles = _styles(framework, name)
+    if throwable is None and len(given) == 2 and "braces" not in styles and is_throwable(given[1]):
+        styles = ()  # the overload for a throwable takes no pattern
     rest = [compact(part) for part in _spread(given[1:])]
-    style, texts, values, rest = _fill(texts, values, rest, framework.placeholders)
+    style, texts, values, rest = _fill(texts, values, rest, styles)
     if rest and throwable is None:
         throwable = rest[-1]
     statement = Statement(level, tuple(texts), tuple(values), throwable)
     return LogCall(node, receiver, framework, statement, name, style, len(given) == count, guard)
+
+
+def _styles(framework: Framework, method: str) -> tuple[Placeholders, ...]:
+    """The kinds of placeholder that a call may hold, the likeliest first."""
+    if framework.is_wrapper:
+        return tuple(_HOLES)
+    if framework is frameworks.JBOSS and method.endswith("v"):
+        return ("indexed",)
+    return () if framework.placeholders == "none" else (framework.placeholders,)
+
+
+def is_throwable(argument: Node) -> bool:
+    """Whether an argument is a variable that a clause around it catches, or is declared as a throwable."""
+    name, node = text(argument), argument.parent
+    declaration = re.compile(rf"(?:Exception|Throwable|Error)\s+{re.escape(name)}\s*[,)]")
+    while node and argument.type == "identifier":
+        header = node.child_by_field_name("parameters") or syntax.part_of_type(node, "catch_formal_parameter")
+        if header and (field_text(header, "name") == name or declaration.search(text(header))):
+            return True
+        node = node.parent
+    return False
 
 
 def compact(expression: Node) -> str:
@@ -90,6 +124,8 @@ def compact(expression: Node) -> str:
     expression = unwrap(expression)
     if expression.type == "lambda_expression" and field_text(expression, "parameters") == "()":
         expression = syntax.child(expression, "body")
+    if expression.type == "cast_expression" and field_text(expression, "type").endswith("Object"):
+        expression = syntax.child(expression, "value")
     written = text(expression)
     if expression.type == "method_reference":
         written = written.replace("::", ".") + "()"
@@ -115,7 +151,11 @@ def _fluent_chain(target: Node) -> tuple[Node, dict[str, list[Node]]]:
 
 
 def _spread(given: list[Node]) -> list[Node]:
-    if given and given[0].type == "array_creation_expression" and (listed := given[0].child_by_field_name("value")):
+    if (
+        given
+        and given[0].type == "array_creation_expression"
+        and (listed := given[0].child_by_field_name("value"))
+    ):
         return parts(listed) + given[1:]
     return given
 
@@ -133,11 +173,17 @@ def _pieces(expression: Node) -> tuple[list[str], list[str]]:
         return [literal_text(expression)], []
     if expression.type == "method_invocation" and field_text(expression, "name") in ("format", "formatted"):
         given = arguments(expression)
-        if field_text(expression, "name") == "formatted" and (pattern := expression.child_by_field_name("object")):
+        if field_text(expression, "name") == "formatted" and (
+            pattern := expression.child_by_field_name("object")
+        ):
             given = [pattern, *given]
         given = given[1:] if given and text(given[0]).startswith("Locale.") else given
         if given and any((pieces := _pieces(given[0]))[0]):
-            return _fill(*pieces, [compact(part) for part in _spread(given[1:])], "printf")[1:3]
+            return _fill(*pieces, [compact(part) for part in _spread(given[1:])], ("printf",))[1:3]
+    is_call = expression.type == "method_invocation"
+    if is_call and field_text(expression, "name") == "valueOf" and len(arguments(expression)) == 1:
+        owner = field_text(expression, "object").removeprefix("java.lang.")
+        expression = arguments(expression)[0] if owner == "String" else expression
     terms = syntax.operands(expression, "+")
     if len(terms) > 1 and b'"' in (expression.text or b""):
         texts, values = [""], []
@@ -151,11 +197,10 @@ def _pieces(expression: Node) -> tuple[list[str], list[str]]:
 
 
 def _fill(
-    texts: list[str], values: list[str], given: list[str], usual: Placeholders
+    texts: list[str], values: list[str], given: list[str], styles: tuple[Placeholders, ...]
 ) -> tuple[Placeholders, list[str], list[str], list[str]]:
     """Puts format arguments in their holes. Returns the style found and the arguments left over."""
-    styles = sorted(_HOLES, key=lambda style: style != usual) if given else []
-    style = next((style for style in styles if any(map(_HOLES[style].search, texts))), None)
+    style = next((style for style in styles if given and any(map(_HOLES[style].search, texts))), None)
     if style is None:
         return "none", texts, values, given
     new_texts, new_values, used = [], [], 0

@@ -3,13 +3,14 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from lance_cli.errors import LanceError
 
 MAX_BYTES = 5_000_000
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Source:
     raw: bytes
     encoding: str
@@ -23,9 +24,19 @@ class Source:
             raise LanceError("encoded in UTF-16 or UTF-32; save it as UTF-8")
         if b"\0" in raw:
             raise LanceError("a binary file, not Java source")
-        encoding = _encoding(raw)
+        return cls.decode(raw, _encoding(raw))
+
+    @classmethod
+    def decode(cls, raw: bytes, encoding: str) -> "Source":
         # The grammar ends a line comment only at a line feed.
         return cls(raw, encoding, re.sub(rb"\r(?!\n)", b"\n", raw.decode(encoding).encode()))
+
+    @cached_property
+    def newline(self) -> str:
+        """The most common line end."""
+        both = self.raw.count(b"\r\n")
+        counts = {"\n": self.raw.count(b"\n") - both, "\r\n": both, "\r": self.raw.count(b"\r") - both}
+        return max(counts, key=counts.__getitem__)
 
     def raw_offset(self, offset: int) -> int:
         if self.encoding == "utf-8":
@@ -42,6 +53,8 @@ def _encoding(raw: bytes) -> str:
         with suppress(UnicodeDecodeError):
             decoded = raw.decode(encoding)
             # Accented Latin letters can pair up into kanji, but not into kana or runs of kanji.
-            if encoding == "utf-8" or re.search("[\u3041-\u30ff]|[\u4e00-\u9fff]{2}|\"[\u4e00-\u9fff]\"", decoded):
+            if encoding == "utf-8" or re.search(
+                '[\u3041-\u30ff]|[\u4e00-\u9fff]{2}|"[\u4e00-\u9fff]"', decoded
+            ):
                 return encoding
     return "latin-1"

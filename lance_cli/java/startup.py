@@ -1,9 +1,10 @@
 """Finds the code that runs while a class or an object is still being initialised.
 
-Calls are followed by name within the file, so the answer errs towards "runs early".
+Calls are followed by name within the file and its supertypes, so the answer errs towards "runs early".
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -15,11 +16,19 @@ from lance_cli.java.syntax import field_text, text
 _USES = """[(method_invocation name: (_) @it) (object_creation_expression type: (_) @it)
             (method_reference (identifier) @it) (field_access object: (identifier) @it)
             (method_invocation object: (identifier) @it)]"""
-_INITIALISERS = frozenset({"field_declaration", "constant_declaration", "enum_constant", "static_initializer", "block"})
+_INITIALISERS = frozenset(
+    {"field_declaration", "constant_declaration", "enum_constant", "static_initializer", "block"}
+)
+# What the constructors of library classes are known, or likely, to call.
+_HOOK = re.compile(r"init(?:iali[sz]e)?|setSeed|updateUI|fillInStackTrace|create(?:Default\w+|Client)")
 
 
 def _is_static(member: Node) -> bool:
-    return member.type in ("static_initializer", "enum_constant", "constant_declaration") or "static" in syntax.modifiers(member)
+    return member.type in (
+        "static_initializer",
+        "enum_constant",
+        "constant_declaration",
+    ) or "static" in syntax.modifiers(member)
 
 
 def _all_types(declared: TypeDeclaration) -> Iterator[TypeDeclaration]:
@@ -41,55 +50,134 @@ def _targets(unit: Unit) -> dict[str, list[Node]]:
                 inits = [member for member in ancestor.members if member.type in _INITIALISERS]
                 inits = [member for member in inits if ancestor.outer or not _is_static(member)]
                 # Whoever is handed a new object may call what it overrides.
-                overriding = [member for member in ancestor.members if "@Override" in syntax.modifiers(member)]
-                found.setdefault(f"new {declared.name}", []).extend(own + inits + (overriding if ancestor.outer else []))
+                overriding = [
+                    member for member in ancestor.members if "@Override" in syntax.modifiers(member)
+                ]
+                found.setdefault(f"new {declared.name}", []).extend(
+                    own + inits + (overriding if ancestor.outer else [])
+                )
     return found
 
 
-def _reached(starts: list[tuple[Node, int]], unit: Unit) -> frozenset[int]:
+def _reached(starts: list[tuple[Node, int]], declared: TypeDeclaration) -> frozenset[int]:
     """The ids of the given members, each up to an offset, and of all that they can run."""
-    targets, seen = _targets(unit), {member.id for member, end in starts if end == member.end_byte}
+    tables = [_targets(unit) for unit in {ancestor.unit for ancestor in declared.lineage.known}]
+    seen = {member.id for member, end in starts if end == member.end_byte}
     pending = list(starts)
     while pending:
         member, end = pending.pop()
-        names = [syntax.simple_name(text(use)) for use in syntax.captures(_USES, member) if use.start_byte < end]
+        names = [
+            syntax.simple_name(text(use)) for use in syntax.captures(_USES, member) if use.start_byte < end
+        ]
         if member.type == "enum_constant" and member.parent and member.parent.parent:
             names.append(field_text(member.parent.parent, "name"))
-        for target in (target for name in set(names) for key in (name, f"new {name}") for target in targets.get(key, ())):
+        keys = {key for name in names for key in (name, f"new {name}")}
+        for target in (target for table in tables for key in keys for target in table.get(key, ())):
             if target.id not in seen:
                 seen.add(target.id)
                 pending.append((target, target.end_byte))
     return frozenset(seen)
 
 
-def _inherited_constructor_calls(declared: TypeDeclaration) -> list[tuple[Node, int]]:
+def _whole(members: Iterable[Node]) -> list[tuple[Node, int]]:
+    return [(member, member.end_byte) for member in members]
+
+
+def _constructors(declared: TypeDeclaration) -> list[Node]:
+    return [member for member in declared.members if member.type in syntax.CONSTRUCTORS]
+
+
+def _initialisers(declared: TypeDeclaration, is_static: bool) -> list[Node]:
+    return [part for part in declared.members if part.type in _INITIALISERS and _is_static(part) == is_static]
+
+
+def _superclass_construction(declared: TypeDeclaration) -> list[Node]:
     """A superclass's constructor runs, and calls overriding methods, before any field is set."""
     ancestors = declared.lineage.known[1:]
-    return [(method, method.end_byte) for ancestor in ancestors for method in ancestor.methods.get(ancestor.name, ())]
+    found = [
+        part for ancestor in ancestors for part in _constructors(ancestor) + _initialisers(ancestor, False)
+    ]
+    if declared.lineage.foreign:
+        hooks = (
+            method for name in filter(_HOOK.fullmatch, declared.methods) for method in declared.methods[name]
+        )
+        extends_library = any(
+            syntax.part_of_type(known.node, "superclass") for known in declared.lineage.known
+        )
+        found += [method for method in hooks if extends_library and "@Override" in syntax.modifiers(method)]
+    return found
+
+
+def _superclass_loading(declared: TypeDeclaration) -> list[Node]:
+    """A superclass is initialised first, and may use its heir while that has no static field set."""
+    mention = re.compile(rf"\b{re.escape(declared.name)}\b")
+    users = [known for known in declared.lineage.known[1:] if mention.search(text(known.body))]
+    return [member for ancestor in users for member in _initialisers(ancestor, True)]
 
 
 @lru_cache(maxsize=256)
 def early_members(declared: TypeDeclaration) -> frozenset[int]:
-    starts = [(member, member.end_byte) for member in declared.members if member.type in _INITIALISERS]
-    return _reached(starts + _inherited_constructor_calls(declared), declared.unit)
+    """The members that may run before the last field is set."""
+    own = [member for member in declared.members if member.type in _INITIALISERS]
+    return _reached(_whole(own + _superclass_construction(declared)), declared)
 
 
 @lru_cache(maxsize=256)
-def members_before(declared: TypeDeclaration, field: Variable | None) -> frozenset[int]:
-    """The members that may run before a field is set. None stands for a new first static field."""
-    is_static = field is None or field.is_static
-    ready = field.node.start_byte if field else 0
-    starts = [] if is_static else _inherited_constructor_calls(declared)
-    if field and field.initial is None:
-        ready = declared.body.end_byte
-        for member in declared.members:
-            writes = syntax.captures("(assignment_expression left: (_) @it)", member)
-            first = next((write for write in writes if text(write).removeprefix("this.") == field.name), None)
-            if first and first.parent and member.type in (*syntax.CONSTRUCTORS, "block", "static_initializer"):
-                starts.append((member, first.parent.end_byte))
+def members_run_by(member: Node, declared: TypeDeclaration) -> frozenset[int]:
+    return _reached(_whole([member]), declared)
+
+
+@lru_cache(maxsize=256)
+def members_run_by_construction(declared: TypeDeclaration) -> frozenset[int]:
+    return early_members(declared) | _reached(_whole(_constructors(declared)), declared)
+
+
+@lru_cache(maxsize=256)
+def members_before_fields(declared: TypeDeclaration) -> frozenset[int]:
+    """The members that may run before the first instance field is set."""
+    return _reached(_whole(_superclass_construction(declared)), declared)
+
+
+def _first_assignment(field: Variable, member: Node) -> Node | None:
+    writes = syntax.captures("(assignment_expression left: (_) @it)", member)
+    names = (field.name, f"this.{field.name}", f"{field.owner.name}.{field.name}")
+    return next((write.parent for write in writes if text(write) in names), None)
+
+
+@lru_cache(maxsize=256)
+def is_always_assigned(field: Variable) -> bool:
+    """Whether an initialiser block, or else every constructor, assigns a field without any condition."""
+
+    def assigns(member: Node) -> bool:
+        write = _first_assignment(field, member)
+        block = write.parent.parent if write and write.parent else None
+        return block is not None and member in (block, block.parent)
+
+    def delegates(constructor: Node) -> bool:
+        call = syntax.part_of_type(syntax.child(constructor, "body"), "explicit_constructor_invocation")
+        return call is not None and field_text(call, "constructor") == "this"
+
+    if any(map(assigns, _initialisers(field.owner, field.is_static))):
+        return True
+    constructors = [] if field.is_static else _constructors(field.owner)
+    return bool(constructors) and all(assigns(member) or delegates(member) for member in constructors)
+
+
+@lru_cache(maxsize=256)
+def members_before(declared: TypeDeclaration, field: Variable | None, offset: int = 0) -> frozenset[int]:
+    """The members that may run before a field of a type, its own or inherited, is set.
+
+    None stands for a static field that is not in the source, and would be at the offset.
+    """
+    owner, is_static = (field.owner, field.is_static) if field else (declared, True)
+    ready = field.node.start_byte if field else offset
+    starts = _whole(_superclass_loading(owner) if is_static else _superclass_construction(owner))
+    if field and (field.initial is None or field.initial.type == "null_literal"):
+        ready = owner.body.end_byte
+        for member in _initialisers(owner, is_static) + ([] if is_static else _constructors(owner)):
+            if write := _first_assignment(field, member):
+                starts.append((member, write.end_byte))
                 ready = ready if member.type in syntax.CONSTRUCTORS else min(ready, member.start_byte)
-    for member in declared.members:
-        if member.type in _INITIALISERS and _is_static(member) == is_static:
-            if member.type == "enum_constant" or member.start_byte < ready:
-                starts.append((member, member.end_byte))
-    return _reached(starts, declared.unit) if starts else frozenset()
+    earlier = _initialisers(owner, is_static)
+    starts += _whole(part for part in earlier if part.type == "enum_constant" or part.start_byte < ready)
+    return _reached(starts, declared) if starts else frozenset()

@@ -1,0 +1,102 @@
+"""Where a new import belongs among a file's others."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import combinations
+from typing import NamedTuple, Protocol
+
+from lance_cli.edit.lint import Rules
+
+_IMPORT = re.compile(rb"^[ \t]*import\s+((?:static\s+)?[\w.$*]+)\s*;", re.M)
+_STATIC = "static "
+
+
+class Relation(NamedTuple):
+    is_before: bool
+    is_apart: bool  # a blank line comes between them
+
+
+class ImportOrder(Protocol):
+    def relate(self, new: str, other: str) -> Relation:
+        """How a new import stands to another, whose name may start with `static`."""
+
+
+class LearnedOrder:
+    """Follows how files order and group their imports, by the first word of the package."""
+
+    def __init__(self, files: Iterable[bytes], package: str) -> None:
+        words = package.split(".")
+        self._own = ".".join(words[: 3 if words[:2] == ["org", "apache"] else 2]) + "."
+        self._votes: dict[tuple[str, str], Counter[Relation]] = {}
+        for code in files:
+            for (one, group), (other, later_group) in combinations(self._first_of_each_kind(code).items(), 2):
+                self._votes.setdefault((one, other), Counter())[Relation(True, group != later_group)] += 1
+                self._votes.setdefault((other, one), Counter())[Relation(False, group != later_group)] += 1
+
+    def _kind(self, name: str) -> str:
+        return self._own if name.startswith(self._own) else re.split("[. ]", name)[0]
+
+    def _first_of_each_kind(self, code: bytes) -> dict[str, int]:
+        """With the number of the group that it stands in."""
+        found: dict[str, int] = {}
+        group = end = 0
+        for line in _IMPORT.finditer(code):
+            group += bool(re.search(rb"\n\s*\n", code[end : line.start()]))
+            end = line.end()
+            found.setdefault(self._kind(line[1].decode()), group)
+        return found
+
+    def relate(self, new: str, other: str) -> Relation:
+        kinds = self._kind(new), self._kind(other)
+        if votes := self._votes.get(kinds):
+            return votes.most_common(1)[0][0]
+        is_static = other.startswith(_STATIC)
+        return Relation(new < other and not is_static, is_static)
+
+
+class ConfiguredOrder:
+    """Checkstyle's groups, as patterns. An import belongs to the group that matches most of it."""
+
+    def __init__(self, groups: list[str], is_separated: bool) -> None:
+        self._groups, self._is_separated = [re.compile(group) for group in groups], is_separated
+
+    def _group(self, name: str) -> int:
+        lengths = [len(found[0]) if (found := group.search(name)) else -1 for group in self._groups]
+        return lengths.index(max(lengths)) if max(lengths, default=-1) >= 0 else len(lengths)
+
+    def relate(self, new: str, other: str) -> Relation:
+        own, others = self._group(new), self._group(other)
+        return Relation((own, new) < (others, other), self._is_separated and own != others)
+
+
+def configured_order(rules: Rules, package: str) -> ConfiguredOrder | None:
+    with suppress(re.error):
+        if (listed := rules.text("CustomImportOrder", "customImportOrderRules", "")) is not None:
+            return _custom_order(listed, rules.checks["CustomImportOrder"], package)
+        if (listed := rules.text("ImportOrder", "groups", "")) is not None:
+            names = [name.strip() for name in listed.split(",") if name.strip()] or ["*"]
+            groups = [
+                "^" if n == "*" else n[1:-1] if n[0] == "/" else rf"^{re.escape(n.rstrip('.'))}\."
+                for n in names
+            ]
+            groups += [] if "^" in groups else ["^"]
+            is_on_top = rules.text("ImportOrder", "option", "under") in ("top", "above")
+            groups.insert(0 if is_on_top else len(groups), f"^{_STATIC}.*")
+            return ConfiguredOrder(groups, rules.text("ImportOrder", "separated", "false") == "true")
+    return None
+
+
+def _custom_order(listed: str, properties: dict[str, str], package: str) -> ConfiguredOrder:
+    patterns = {
+        "STATIC": f"^{_STATIC}.*",
+        "STANDARD_JAVA_PACKAGE": properties.get("standardPackageRegExp", r"^javax?\."),
+        "SPECIAL_IMPORTS": properties.get("specialImportsRegExp", "^$"),
+    }
+    groups = []
+    for rule in map(str.strip, listed.split("###")):
+        depth = re.fullmatch(r"SAME_PACKAGE\((\d+)\)", rule)
+        own = ".".join(package.split(".")[: int(depth[1])]) if depth else ""
+        groups.append(patterns.get(rule, f"^{re.escape(own)}"))
+    return ConfiguredOrder(groups, properties.get("separateLineBetweenGroups", "true") == "true")

@@ -1,0 +1,61 @@
+"""How a file writes its log calls: guards, placeholders and the fluent API."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from lance_cli.java import syntax
+from lance_cli.java.frameworks import Placeholders
+from lance_cli.java.reader import LogCall
+from lance_cli.statement import Statement
+
+_VERBOSE = ("trace", "debug")
+_CONCATENATIONS_FOR_A_HABIT = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Manners:
+    placeholders: Placeholders | None = None  # None where the file shows no habit
+    is_fluent: bool = False
+    passes_level: bool = False  # `log(Level.INFO, …)` where `info(…)` would do
+    says_this: bool = False
+    is_guarded: bool = False
+    guard: str | None = None  # a test for this very level that the file calls, such as `isDebugEnabled()`
+
+
+def _mostly(answers: Iterable[bool]) -> bool:
+    counts = Counter(answers)
+    return counts[True] > counts[False]
+
+
+def manners_for(statement: Statement, calls: Sequence[LogCall]) -> Manners:
+    """How the authors of the calls would write the statement."""
+    level = statement.level
+    peers = [call for call in calls if call.statement.level == level]
+    guards = (syntax.field_text(call.guard, "condition") for call in peers if call.guard)
+    tests = (re.search(rf"(?i)\.(is{level}\w*\(\))", guard) for guard in guards)
+    if not peers and level in _VERBOSE:
+        peers = [call for call in calls if call.statement.level in _VERBOSE]
+    # Many guard only the calls that have values to format.
+    alike = [call for call in peers if bool(call.statement.values) == bool(statement.values)]
+    simple = [call for call in calls if call.placeholders == "none" and not call.statement.throwable]
+    return Manners(
+        _usual_placeholders(calls),
+        is_fluent=_mostly(call.method.startswith("at") for call in calls),
+        passes_level=_mostly(call.method == "log" for call in simple),
+        says_this=_mostly(syntax.text(call.node).startswith("this.") for call in calls),
+        is_guarded=_mostly(call.guard is not None for call in alike or peers),
+        guard=next((test[1] for test in tests if test), None),
+    )
+
+
+def _usual_placeholders(calls: Sequence[LogCall]) -> Placeholders | None:
+    with_values = [call for call in calls if call.statement.values and any(call.statement.texts)]
+    # Authors who prefer placeholders often concatenate next to a throwable.
+    telling = [call for call in with_values if call.placeholders != "none" or not call.statement.throwable]
+    counts = Counter(call.placeholders for call in telling or with_values)
+    concatenations = counts.pop("none", 0)
+    if concatenations >= _CONCATENATIONS_FOR_A_HABIT and concatenations > 2 * counts.total():
+        return "none"
+    return counts.most_common(1)[0][0] if counts else None
