@@ -63,7 +63,7 @@ class Suggester:
     ) -> list[Suggestion]:
         """In the order of the requests, and within a method in source order."""
         report = progress or (lambda stage, done, total: None)
-        placed = self._place(requests, report, is_dismissed or (lambda slot: False))
+        placed = self._place(requests, report, lambda slot: not (is_dismissed and is_dismissed(slot)))
         drafts = [
             (request, Draft(placement, level))
             for request, placement in placed
@@ -84,7 +84,7 @@ class Suggester:
         return replace(suggestion, statement=statement, insertion=insertion) if insertion else None
 
     def _place(
-        self, requests: Sequence[Request], report: Progress, is_dismissed: Callable[[Slot], bool]
+        self, requests: Sequence[Request], report: Progress, is_open: Callable[[Slot], bool]
     ) -> list[tuple[Request, Placement]]:
         forced = [request for request in requests if request.always or request.here]
         optional = [
@@ -102,7 +102,7 @@ class Suggester:
         for placement in self._placing.needed(
             optional,
             threshold,
-            lambda slot: not is_dismissed(slot),
+            is_open,
             lambda done: report("Placing", done, len(optional)),
         ):
             needed.setdefault(placement.slot.method, []).append(placement)
@@ -112,7 +112,7 @@ class Suggester:
                 one = (
                     self._placing.before_line(request.method, request.here)
                     if request.here
-                    else self._placing.best(request.method)
+                    else self._placing.best(request.method, is_open)
                 )
                 placed += [(request, one)] if one else []
                 report("Placing", done, len(requests))

@@ -48,7 +48,7 @@ def missing_log_case(slots: list[Slot], missing: int, file: FileHabits, habits: 
         situation(block, gap), block.method.unit.path, sites, features.NEIGHBOURS
     )
     return {
-        "nearby_logs": features.nearby_logs(slots, logs).astype(np.float16),
+        "nearby_logs": file.nearby_logs(slots, logs).astype(np.float16),
         "evidence": file.level_evidence(slots[target], logs, exemplars).astype(np.float16)[None],
         "target": np.array([target], np.int32),
         "level": np.array([features.LEVELS.index(call.statement.level)], np.int8),

@@ -25,7 +25,8 @@ Log = tuple[Block, int, LogCall]
 NEIGHBOURS = 6  # exemplars that vote on the level
 FILE_HABITS = 3 * len(KINDS_OF_GAP)
 HABITS = 2 * FILE_HABITS + 2  # the file's come first
-NEARBY_LOGS = 16
+_RELATIONS = 16
+NEARBY_LOGS = _RELATIONS + len(KINDS_OF_GAP)
 FILE_LEVELS = len(LEVELS) * len(KINDS_OF_GAP)
 LEVEL_EVIDENCE = 2 * FILE_LEVELS + 5 * len(LEVELS)
 
@@ -61,6 +62,14 @@ class FileHabits:
             columns += [np.log1p(gaps) / 4, np.log1p(logged) / 2, 2 * np.sqrt(logged / (gaps + 0.5))]
         return np.concatenate([*columns, np.full((len(rows), 2), self._shares) * 3], axis=1, dtype=np.float32)
 
+    def nearby_logs(self, slots: Sequence[Slot], logs: Sequence[Log]) -> Counts:
+        """The method's other logs: where they stand, and how many of the gaps like each slot they fill."""
+        keys = self.digest.keys[[self.row(slot) for slot in slots]]
+        logged = self.digest.keys[[self.rows[block] + gap for block, gap, _ in logs]]
+        filled = Tally(logged, np.ones((len(logged), 1), np.float32))[keys][..., 0]
+        alike = Tally(keys, np.ones((len(keys), 1), np.float32))[keys][..., 0]
+        return np.concatenate([_relations(slots, logs), 2 * np.minimum(1, filled / alike)], axis=1)
+
     def precedent(self, slot: Slot) -> str:
         """A sentence on how often the project logs in blocks that are entered the same way."""
         place = self.row(slot), KINDS_OF_GAP.index("kind header edge")
@@ -87,10 +96,10 @@ class FileHabits:
         return (2 * counts / (counts.sum(axis=1, keepdims=True) + 1)).ravel()  # type: ignore[no-any-return]
 
 
-def nearby_logs(slots: Sequence[Slot], logs: Sequence[Log]) -> Counts:
+def _relations(slots: Sequence[Slot], logs: Sequence[Log]) -> Counts:
     """Where the method's other logs stand in relation to each slot."""
     if not logs:
-        return np.zeros((len(slots), NEARBY_LOGS), np.float32)
+        return np.zeros((len(slots), _RELATIONS), np.float32)
     gaps = {(block, gap) for block, gap, _ in logs}
     first, last = {}, {}
     for block, gap, call in logs:

@@ -61,7 +61,7 @@ class _Scores:
 
     @cached_property
     def ranked(self) -> list[Slot]:
-        nearby = features.nearby_logs(self.slots, self.slots[0].method.logs)
+        nearby = self.file.nearby_logs(self.slots, self.slots[0].method.logs)
         order = np.argsort(-self.model.placer.position(self.described, nearby), kind="stable")
         return [self.slots[index] for index in order]
 
@@ -103,11 +103,11 @@ class Placing:
             slot, scores.confidence[slot.block], reason + file.precedent(slot), levels, tuple(exemplars)
         )
 
-    def best(self, method: Method) -> Placement | None:
+    def best(self, method: Method, is_open: Callable[[Slot], bool]) -> Placement | None:
         """The one place where the method most likely lacks a log."""
         if slots := slots_of(method):
             scores = _Scores(slots, self._model, self._file(method.unit))
-            if slot := next(filter(self._editor.can_log, scores.ranked), None):
+            if slot := next(filter(is_open, filter(self._editor.can_log, scores.ranked)), None):
                 return self._placement(slot, scores, "This is the likeliest place for a log in this method.")
         return None
 

@@ -3,6 +3,7 @@ import pytest
 import torch
 from sentencepiece import SentencePieceProcessor
 
+from lance_cli.errors import LanceError
 from lance_train.export import export_model, export_writer, load_exported
 from lance_train.finetune import finetune_writer
 from lance_train.models import TOKENIZER_FILE, load_latest, writer_folder
@@ -75,5 +76,5 @@ def test_training_goes_on_from_an_export(run, new_run, messages):
 
 
 def test_export_before_training_says_what_to_do(tmp_path):
-    with pytest.raises(FileNotFoundError, match="finetune"):
+    with pytest.raises(LanceError, match="finetune"):
         export_writer(tmp_path, tmp_path / "model")
