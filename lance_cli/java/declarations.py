@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +21,9 @@ PRIMITIVES = frozenset({"boolean", "byte", "char", "short", "int", "long", "floa
 class Surroundings(Protocol):
     """What a unit may ask about the other files."""
 
+    @property
+    def secret_names(self) -> tuple[str, ...]: ...
+
     def find_type(self, qualified_name: str, near: str) -> TypeDeclaration | None: ...
 
     def read(self, path: str) -> bytes | None: ...
@@ -28,7 +33,7 @@ class Surroundings(Protocol):
 class Variable:
     name: str
     type: str  # as written; empty where it is inferred
-    kind: str  # field, parameter, local, catch, resource or pattern
+    kind: str  # field, parameter, local, element (of a for-each), catch, resource, pattern or component
     node: Node
     owner: TypeDeclaration
     modifiers: frozenset[str] = frozenset()
@@ -60,7 +65,7 @@ def declared_variables(declaration: Node, kind: str, owner: TypeDeclaration) -> 
         initial = declarator.child_by_field_name("value")
         written = type_name + field_text(declarator, "dimensions")
         if written in ("var", "val"):
-            written = "" if declaration.type == "enhanced_for_statement" else _evident_type(initial)
+            written = "" if kind == "element" else _evident_type(initial)
         if name not in ("", "_"):
             yield Variable(name, written, kind, declarator, owner, modifiers, initial)
 
@@ -69,10 +74,12 @@ def _evident_type(value: Node | None) -> str:
     if value is None:
         return ""
     if value.type in ("object_creation_expression", "cast_expression"):
-        return field_text(value, "type")
+        return "" if syntax.part_of_type(value, "class_body") else field_text(value, "type")
     if value.type == "array_creation_expression":
         return field_text(value, "type") + "[]"
-    return {"string_literal": "String", "decimal_integer_literal": "long"}.get(value.type, "")
+    if value.type == "decimal_integer_literal":
+        return "long" if text(value)[-1] in "lL" else "int"
+    return {"string_literal": "String", "true": "boolean", "false": "boolean"}.get(value.type, "")
 
 
 class TypeDeclaration:
@@ -135,7 +142,9 @@ class TypeDeclaration:
     @cached_property
     def fields(self) -> dict[str, Variable]:
         found = {
-            part.name: Variable(part.name, part.type, "field", part.node, self, part.modifiers | {"private", "final"})
+            part.name: Variable(
+                part.name, part.type, "field", part.node, self, part.modifiers | {"private", "final"}
+            )
             for part in self.components
         }
         for member in self.members:
@@ -176,7 +185,8 @@ class TypeDeclaration:
         # Set early, so that a cycle in broken code ends.
         self.lineage = lineage = Lineage([self])
         for name in self.supertype_names:
-            parent = self.unit.resolve(name, self.outer)
+            is_local = self.outer is not None and not self.is_member
+            parent = self.unit.resolve(name, self.outer, self.node if is_local else None)
             if parent is None:
                 lineage.foreign.append(self.unit.qualify(name))
             elif parent is not self:
@@ -197,6 +207,19 @@ class TypeDeclaration:
                 elif ancestor not in nearest[name].lineage.known and "private" not in variable.modifiers:
                     found[name] = None
         return found | self.fields
+
+    def subtypes(self) -> list[TypeDeclaration]:
+        """The subtypes that this type's own file declares as members or at the top level."""
+        return [other for other in self.unit.named_types if other is not self and self in other.lineage.known]
+
+    def is_accessible_from(self, user: TypeDeclaration) -> bool:
+        for declared in self.enclosing():
+            is_public = "public" in declared.modifiers or (declared.outer and declared.outer.is_interface)
+            if "private" in declared.modifiers and declared.top_level is not user.top_level:
+                return False
+            if not is_public and declared.unit.package != user.unit.package:
+                return False
+        return True
 
     def inherits(self, modifiers: frozenset[str], ancestor: TypeDeclaration) -> bool:
         if modifiers & {"public", "protected"}:
@@ -241,20 +264,72 @@ class Unit:
 
     def types_among(self, nodes: list[Node], outer: TypeDeclaration | None) -> dict[str, TypeDeclaration]:
         declared = (node for node in nodes if node.type in syntax.TYPE_DECLARATIONS)
-        return {field_text(node, "name"): self.type_with_body(child(node, "body"), outer) for node in declared}
+        return {
+            field_text(node, "name"): self.type_with_body(child(node, "body"), outer) for node in declared
+        }
 
     def type_with_body(self, body: Node, outer: TypeDeclaration | None) -> TypeDeclaration:
         if body.id not in self._types:
             self._types[body.id] = TypeDeclaration(self, body.parent or body, body, outer)
         return self._types[body.id]
 
+    @cached_property
+    def named_types(self) -> list[TypeDeclaration]:
+        """The top-level types and their member types, however deep."""
+        found = list(self.types.values())
+        for declared in found:
+            found += declared.member_types.values()
+        return found
+
+    def type_around(self, path: list[Node]) -> TypeDeclaration | None:
+        """The innermost type whose body is among the ancestors of a node."""
+        found = None
+        for node in path:
+            if node.type in syntax.TYPE_BODIES:
+                found = self.type_with_body(node, found)
+        return found
+
     def qualify(self, name: str) -> str:
         """A type's name with its explicit import applied."""
         first, dot, rest = name.partition(".")
         return self.imports.get(first, first) + dot + rest
 
-    def resolve(self, name: str, within: TypeDeclaration | None) -> TypeDeclaration | None:
-        """The project's own type that a name means at some place, if any."""
+    @cached_property
+    def _local_type_names(self) -> frozenset[str]:
+        """Cheaply, a superset of the names of local classes and type variables."""
+        code = self.code.decode()
+        declared = re.findall(r"(?:class|record|enum|interface)\s+([\w$]+)", code)
+        variables = re.findall(r"(?:\s|(?:class|record|interface)\s+\w+)<([^;={}()]*)>", code)
+        members = [declared.name for declared in self.named_types]
+        return frozenset(
+            [*(Counter(declared) - Counter(members)), *syntax.IDENTIFIER.findall(" ".join(variables))]
+        )
+
+    def local_type(self, name: str, at: Node) -> Node | None:
+        """The local class or the type variable that a simple name means at a node."""
+        if name not in self._local_type_names:
+            return None
+        for around in reversed(syntax.ancestors(at, self.root)):
+            if around.type in syntax.BLOCKS or around.type == "switch_block_statement_group":
+                for part in around.named_children:
+                    is_declared = part.type in syntax.TYPE_DECLARATIONS and part.start_byte < at.start_byte
+                    if is_declared and field_text(part, "name") == name:
+                        return part
+            elif listed := around.child_by_field_name("type_parameters"):
+                for part in parts(listed):
+                    if text(syntax.part_of_type(part, "type_identifier")) == name:
+                        return part
+        return None
+
+    def resolve(
+        self, name: str, within: TypeDeclaration | None, at: Node | None = None
+    ) -> TypeDeclaration | None:
+        """The project's own type that a name means, if any. Local classes are only seen from `at`."""
+        if at and (local := self.local_type(syntax.erased(name), at)):
+            body = local.child_by_field_name("body")
+            return self.type_around([*syntax.ancestors(body, self.root), body]) if body else None
+        if name in PRIMITIVES or not name:
+            return None
         if (name, within) not in self._resolved:
             self._resolved[name, within] = None
             first, *rest = syntax.erased(name).split(".")
@@ -269,8 +344,9 @@ class Unit:
     def _resolve_simple(self, name: str, within: TypeDeclaration | None) -> TypeDeclaration | None:
         for around in within.enclosing() if within else ():
             for ancestor in around.lineage.known:
-                if name in ancestor.member_types:
-                    return ancestor.member_types[name]
+                member = ancestor.member_types.get(name)
+                if member and (ancestor is around or "private" not in member.modifiers):
+                    return member
         if name in self.types:
             return self.types[name]
         if imported := self.imports.get(name) or self.static_imports.get(name):

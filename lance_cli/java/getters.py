@@ -1,87 +1,195 @@
 """Calls without arguments that are known to have no effect and to throw nothing."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from lance_cli.java import printable, secrets, syntax
+from lance_cli.java import loggers, nullness, printable, references, startup, syntax
 from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Variable
 from lance_cli.java.syntax import field_text
+from lance_cli.java.taint import Secrecy, taint_of
+from lance_cli.java.types import Type
 
-_SIZE = {"size": "int"}
-_JDK = {
-    "java.lang.String": {"length": "int"},
-    "java.lang.Class": {"getName": "String", "getSimpleName": "String", "getCanonicalName": "String"},
-    "java.lang.Thread": {"getName": "String"},
-    "java.io.File": {"getName": "String", "getPath": "String", "getAbsolutePath": "String"},
-    "java.nio.file.Path": {"getFileName": "Object"},
-    "java.net.URI": {"getHost": "String", "getPort": "int", "getPath": "String", "getScheme": "String"},
-    "java.net.URL": {"getHost": "String", "getPort": "int", "getPath": "String"},
-    "java.lang.reflect.Method": {"getName": "String"},
-    "java.lang.reflect.Field": {"getName": "String"},
-    **{f"java.util.concurrent.atomic.Atomic{kind}": {"get": kind} for kind in ("Integer", "Long", "Boolean")},
-    **{
-        f"java.util.{kind}": _SIZE
-        for kind in ("List", "Set", "Map", "Collection", "Queue", "Deque", "ArrayList", "HashMap", "HashSet", "LinkedList")
-    },
+# For each type, its calls and what they give. `?` marks a result that may be null, `<0>` a type argument.
+_COLLECTIONS = "List Set Map Collection Queue Deque SortedSet SortedMap ArrayList LinkedList ArrayDeque HashMap HashSet TreeMap TreeSet LinkedHashMap LinkedHashSet"
+_CONCURRENT = "ConcurrentMap ConcurrentHashMap CopyOnWriteArrayList"
+_SIZED = "size:int isEmpty:boolean"
+_REQUEST = "getRequestURI:String? getMethod:String? getServletPath:String? getContextPath:String? getPathInfo:String?"
+_LIBRARY = {
+    "java.lang.String": "length:int isEmpty:boolean trim:String",
+    "java.lang.StringBuilder": "length:int",
+    "java.lang.Class": "getName:String getSimpleName:String getCanonicalName:String? getTypeName:String",
+    "java.lang.Thread": "getName:String",
+    "java.lang.Enum": "name:String ordinal:int",
+    "java.lang.Throwable": "getMessage:String? getLocalizedMessage:String? getCause:Throwable?",
+    "java.lang.reflect.Method": "getName:String getDeclaringClass:java.lang.Class",
+    "java.lang.reflect.Field": "getName:String getDeclaringClass:java.lang.Class",
+    "java.io.File": "getName:String getPath:String getAbsolutePath:String getParent:String?",
+    "java.nio.file.Path": "getFileName:java.nio.file.Path? getParent:java.nio.file.Path? toAbsolutePath:java.nio.file.Path",
+    "java.net.URI": "getHost:String? getPort:int getPath:String? getScheme:String?",
+    "java.net.URL": "getHost:String? getPort:int getPath:String? getProtocol:String",
+    "java.net.InetAddress": "getHostAddress:String",
+    "java.net.InetSocketAddress": "getHostString:String getPort:int getAddress:java.net.InetAddress?",
+    "java.net.Socket": "getPort:int getLocalPort:int getRemoteSocketAddress:Object? getInetAddress:java.net.InetAddress?",
+    "java.sql.SQLException": "getSQLState:String? getErrorCode:int",
+    "java.time.Duration": "getSeconds:long toMinutes:long",
+    "java.time.Instant": "getEpochSecond:long",
+    "java.util.Date": "getTime:long",
+    "java.util.Optional": "isPresent:boolean",
+    "java.util.Map.Entry": "getKey:<0>? getValue:<1>?",
+    "java.util.regex.Pattern": "pattern:String",
+    "java.util.zip.ZipEntry": "getName:String",
+    "java.util.concurrent.atomic.AtomicInteger": "get:int intValue:int",
+    "java.util.concurrent.atomic.AtomicLong": "get:long longValue:long",
+    "java.util.concurrent.atomic.AtomicBoolean": "get:boolean",
+    "javax.servlet.http.HttpServletRequest": _REQUEST,
+    "jakarta.servlet.http.HttpServletRequest": _REQUEST,
+    "org.apache.kafka.common.TopicPartition": "topic:String? partition:int",
+    "org.apache.kafka.clients.consumer.ConsumerRecord": "topic:String partition:int offset:long",
+    **{f"java.util.{name}": _SIZED for name in _COLLECTIONS.split()},
+    **{f"java.util.concurrent.{name}": _SIZED for name in _CONCURRENT.split()},
 }
-_THROWABLE = {"getMessage": "String", "getLocalizedMessage": "String", "getCause": "Throwable"}
+_RESULTS = {name: dict(call.split(":") for call in listed.split()) for name, listed in _LIBRARY.items()}
+_INTERCEPTS = re.compile(
+    r"Deprecated|Transactional|Cache|Synchronized|Lock|Authorize|Secured|RolesAllowed|Timed|Counted|Bean"
+)
+_RETURNS_NAME = re.compile(r"\{\s*return\s+(?:this\.)?([\w$]+)\s*;\s*\}")
 
 
 class Result(NamedTuple):
-    type: str
-    within: TypeDeclaration  # where the type's name is to be resolved
+    type: Type
     may_be_null: bool = True
 
 
-def harmless_call(receiver: Result, name: str, caller: TypeDeclaration, is_throwable: bool) -> Result | None:
+def harmless_call(receiver: Type, name: str, caller: TypeDeclaration) -> Result | None:
     """What `receiver.name()` gives, if the call is harmless on a receiver that is not null."""
-    type_name, within = syntax.erased(receiver.type), receiver.within
-    if not type_name or type_name in PRIMITIVES:
+    if (
+        not receiver.written
+        or receiver.is_guess
+        or receiver.written in PRIMITIVES
+        or not is_nameable(receiver, caller)
+    ):
         return None
+    own = receiver.declaration
     if name == "getClass":
-        return Result("java.lang.Class", within, may_be_null=False)
-    if is_throwable and name in _THROWABLE:
-        return Result(_THROWABLE[name], within)
-    if own := within.unit.resolve(type_name, within):
-        return own_getter(own, name, caller)
-    qualified = within.unit.qualify(type_name)
-    for package in ("", "java.lang.", *(f"{package}." for package in within.unit.wildcards)):
-        if found := _JDK.get(package + qualified, {}).get(name):
-            return Result(found, within)
-    return None
+        return Result(Type("java.lang.Class", caller), may_be_null=False)
+    if receiver.is_variable or receiver.is_array:
+        return None
+    if own and (references.methods_named(name, own) or not (own.kind == "enum" or receiver.is_throwable)):
+        return own_getter(receiver, own, name, caller)
+    names = ["java.lang.Enum"] if own and own.kind == "enum" else [] if own else receiver.foreign_names()
+    for qualified in [*names, *(["java.lang.Throwable"] if receiver.is_throwable else [])]:
+        if found := _RESULTS.get(qualified, {}).get(name):
+            return _library_result(found, receiver, caller)
+    return own_getter(receiver, own, name, caller) if own else None
+
+
+def _library_result(listed: str, receiver: Type, caller: TypeDeclaration) -> Result | None:
+    written, may_be_null = listed.removesuffix("?"), listed.endswith("?")
+    if not written.startswith("<"):
+        return Result(Type(written, caller), may_be_null)
+    given = receiver.arguments[int(written[1]) :]
+    return Result(given[0]) if given and "?" not in receiver.written else None
+
+
+def is_nameable(kind: Type, caller: TypeDeclaration) -> bool:
+    """An inherited member's type may be one that the heir cannot use."""
+    own = kind.within.unit.resolve(kind.written.replace("[]", ""), kind.within, kind.at)
+    return own is None or own.is_accessible_from(caller)
+
+
+def own_getter(
+    receiver: Type, declared: TypeDeclaration, name: str, caller: TypeDeclaration
+) -> Result | None:
+    """A method of the project that only returns a field, as do its overrides in the same file."""
+    found = _getter(declared, name)
+    if found is None or any(name in heir.methods and not _getter(heir, name) for heir in declared.subtypes()):
+        return None
+    method, field, owner = found
+    modifiers = syntax.modifiers(method) if method else frozenset({"public"})
+    if "public" not in modifiers and not owner.is_interface:
+        is_inherited = owner is declared or declared.inherits(modifiers, owner)
+        is_near = (
+            owner.top_level is caller.top_level
+            if "private" in modifiers
+            else owner.unit.package == caller.unit.package
+        )
+        if not is_inherited or not (is_near or declared is caller):
+            return None
+    written = field_text(method, "type") + field_text(method, "dimensions") if method else field.type
+    kind = receiver.member_type(written, owner, syntax.child(method, "name") if method else field.node)
+    if printable.is_collection(kind) and printable.is_persistent(owner):
+        return None
+    is_overridable = not (
+        modifiers & {"private", "final"} or "final" in declared.modifiers or declared.kind == "record"
+    )
+    is_overridden = is_overridable and any(name in heir.methods for heir in declared.subtypes())
+    return Result(kind, may_be_null=is_overridden or not is_always_set(field))
 
 
 @lru_cache(maxsize=1 << 14)
-def own_getter(declared: TypeDeclaration, name: str, caller: TypeDeclaration) -> Result | None:
-    """A method of the project that only returns a field or a constant."""
-    if declared.kind == "enum" and name == "name":
-        return Result("String", declared)
+def _getter(declared: TypeDeclaration, name: str) -> tuple[Node | None, Variable, TypeDeclaration] | None:
     for ancestor in declared.lineage.known:
-        methods = [method for method in ancestor.methods.get(name, ()) if field_text(method, "parameters") == "()"]
-        field = _returned_field(methods[0], ancestor) if methods else _generated_getter(name, ancestor)
-        if methods or field:
-            is_open = not methods or _is_accessible(syntax.modifiers(methods[0]), ancestor, caller)
-            is_lazy = field is not None and printable.is_collection(field.type) and ancestor.has_annotation("Entity")
-            if field is None or not is_open or is_lazy or secrets.is_declared_secret(field):
-                return None
-            return Result(field_text(methods[0], "type") if methods else field.type, ancestor)
+        method = next(
+            (method for method in ancestor.methods.get(name, ()) if not syntax.has_parameters(method)), None
+        )
+        field = _returned_field(method, ancestor) if method else _generated_getter(name, ancestor)
+        if method or field:
+            # A superclass from a library wins over an interface's default method.
+            is_sure = not ancestor.is_interface and field is not None
+            return (method, field, ancestor) if field and is_sure and _is_harmless(field) else None
     return None
 
 
-def _is_accessible(modifiers: frozenset[str], owner: TypeDeclaration, caller: TypeDeclaration) -> bool:
-    if "private" in modifiers:
-        return owner is caller
-    return "public" in modifiers or owner.unit.package == caller.unit.package
+def _is_harmless(field: Variable) -> bool:
+    return taint_of(field.owner.unit).level(field) is not Secrecy.SECRET
 
 
+@lru_cache(maxsize=1 << 12)
+def is_always_set(field: Variable) -> bool:
+    """Whether a field is never null once its class or its object is initialised."""
+    if not field.is_final:
+        return False
+    if field.initial:
+        return field.initial.type == "enum_constant" or nullness.is_never_null(field.initial)
+    if "@NonNull" in field.modifiers:
+        return True
+    given: list[Node] = []
+    with suppress(references.TooDeepError):
+        given = references.values_given_to(field, field.owner.unit) if field.owner.kind != "record" else []
+    is_generated = field.owner.has_annotation(
+        "AllArgsConstructor", "RequiredArgsConstructor", "Builder", "Value", "Data"
+    )
+    return bool(given) and not is_generated and all(map(nullness.is_never_null, given))
+
+
+def may_run_early(member: Node, owner: TypeDeclaration) -> bool:
+    """Whether a member may run while the fields of its class are still being initialised."""
+    return member.type != "method_declaration" or member.id in startup.early_members(owner)
+
+
+def is_getter(member: Node, owner: TypeDeclaration) -> bool:
+    return _returned_field(member, owner) is not None
+
+
+@lru_cache(maxsize=1 << 12)
 def _returned_field(method: Node, owner: TypeDeclaration) -> Variable | None:
-    if syntax.part_of_type(method, "throws") or syntax.modifiers(method) & {"synchronized", "@Deprecated"}:
+    if syntax.part_of_type(method, "throws") or method.type != "method_declaration":
         return None
-    found = re.fullmatch(r"\{\s*return\s+(?:this\.)?(\w+)\s*;\s*\}", syntax.bare_code(field_text(method, "body")))
-    return owner.visible_fields.get(found[1]) if found else None
+    modifiers = syntax.modifiers(method)
+    # An annotation can put a proxy in front of the method: a transaction, a cache, a lock.
+    annotations = {word for word in modifiers if word[0] == "@"}
+    if modifiers & {"synchronized", "static"} or any(map(_INTERCEPTS.search, annotations)):
+        return None
+    found = _RETURNS_NAME.fullmatch(syntax.without_comments(field_text(method, "body")))
+    field = owner.visible_fields.get(found[1]) if found else None
+    is_unboxed = (
+        field is not None and field_text(method, "type") in PRIMITIVES and field.type not in PRIMITIVES
+    )
+    return None if is_unboxed else field
 
 
 def _generated_getter(name: str, owner: TypeDeclaration) -> Variable | None:
@@ -94,6 +202,22 @@ def _generated_getter(name: str, owner: TypeDeclaration) -> Variable | None:
     if found is None or field is None or field.is_static or (found[1] == "is") != (field.type == "boolean"):
         return None
     is_annotated = owner.has_annotation("Getter", "Data", "Value") or "@Getter" in field.modifiers
-    is_lombok = any(imported.startswith("lombok") for imported in (*owner.unit.imports.values(), *owner.unit.wildcards))
-    is_customised = re.search(rb"@Getter\s*\(|@Accessors|@Value\s*\(\s*st", owner.node.text or b"")
-    return field if is_annotated and is_lombok and not is_customised and not field.name.startswith("is") else None
+    is_replaced = any(written.lower() == name.lower() for written in owner.methods)
+    is_usual = (
+        is_annotated
+        and not is_replaced
+        and not field.name.startswith("is")
+        and "@Deprecated" not in field.modifiers
+    )
+    return field if is_usual and _has_plain_lombok(owner) else None
+
+
+@lru_cache(maxsize=1 << 10)
+def _has_plain_lombok(owner: TypeDeclaration) -> bool:
+    unit = owner.unit
+    is_imported = any(name.startswith("lombok") for name in (*unit.imports.values(), *unit.wildcards))
+    if not is_imported or re.search(rb"@Getter\s*\(|@Accessors\s*\((?!\s*chain\s*=\s*\w+\s*\))", unit.code):
+        return False
+    return not any(
+        re.match(r"lombok\.(?:accessors\.(?!chain)|getter\.)", key) for key in loggers.lombok_config(unit)
+    )

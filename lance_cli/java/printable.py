@@ -1,11 +1,16 @@
 """Which types can be turned into text cheaply, harmlessly and without giving a secret away."""
 
 import re
+from dataclasses import dataclass, field
 from functools import lru_cache
 
-from lance_cli.java import secrets, syntax
-from lance_cli.java.declarations import TypeDeclaration
+from tree_sitter import Node
+
+from lance_cli.java import references, secrets, syntax, types
+from lance_cli.java.declarations import TypeDeclaration, Variable
 from lance_cli.java.syntax import field_text, text
+from lance_cli.java.taint import Secrecy, taint_of
+from lance_cli.java.types import Type
 
 _UNPRINTABLE = re.compile(
     r"\w*(?:Stream|Reader|Writer|Iterator|ResultSet|PreparedStatement|EntityManager|Logger)|Log|Enumeration|Scanner|Iterable"
@@ -15,59 +20,179 @@ _UNPRINTABLE = re.compile(
 _COLLECTION = re.compile(r"\w*(?:List|Set|Map|Multimap|Collection|Queue|Deque)|Cache")
 _PERSISTENT = ("Entity", "MappedSuperclass", "Embeddable", "PersistenceCapable", "NodeEntity")
 _PRINTS_FIELDS = ("Data", "Value", "ToString", "AutoValue")
-_EFFECT = re.compile(r"\bsynchronized\b|\.(?:lock|load\w*|fetch\w*|query\w*|read\w*|poll|take|await|\w+AndGet|getAnd\w+)\(|\bthrow\b")
+_ACTS = re.compile(
+    r"(?:try)?[lL]ock\w*|(?:load|fetch|query|read|execute|select|await|sleep|refresh|connect|open)(?:[A-Z]\w*)?|\w+AndGet|getAnd\w+"
+)
+_CHANGES_RECEIVER = re.compile(
+    r"poll\w*|take|pop|push|next\w*|remove\w*|clear|add\w*|put\w*|set\w*|compute\w*|sort|reset|flip|close|append"
+)
+_REFLECTS = re.compile(r"reflectionToString|ReflectionToStringBuilder|toJson\w*|toJSON\w*|writeValueAs\w+")
+_STEPS = """[(method_invocation) (assignment_expression) (update_expression) (synchronized_statement)
+             (throw_statement) (this)] @it"""
 
 
-def is_collection(type_name: str) -> bool:
-    return bool(_COLLECTION.fullmatch(syntax.simple_name(type_name)))
+@dataclass(slots=True)
+class Printing:
+    """What turning a value into text can do."""
+
+    has_effect: bool = False  # it may load, lock, change something, throw or never end
+    reveals_secret: bool = False
+    calls: set[str] = field(default_factory=set)  # the methods of the project that it runs, by name
+    shown: list[TypeDeclaration] = field(default_factory=list)  # the project's types that it prints in turn
 
 
-def is_throwable(type_name: str, within: TypeDeclaration) -> bool:
-    own = within.unit.resolve(type_name, within)
-    names = own.lineage.foreign if own else [within.unit.qualify(syntax.erased(type_name))]
-    return any(re.fullmatch(r"[\w.]*Exception|(?:java\.lang\.)?(?:Throwable|Error)", name) for name in names)
+def is_collection(kind: Type) -> bool:
+    own = kind.declaration
+    names = own.lineage.foreign if own else [kind.written]
+    return any(_COLLECTION.fullmatch(syntax.simple_name(name)) for name in names)
 
 
-@lru_cache(maxsize=1 << 14)
-def is_printable(type_name: str, within: TypeDeclaration, depth: int = 0) -> bool:
-    if "[" in type_name or secrets.is_secret_type(type_name):
-        return False
-    for name in re.findall(r"[\w.$]+", type_name):
-        own = within.unit.resolve(name, within)
-        if own is None and _UNPRINTABLE.fullmatch(name.rpartition(".")[2]):
-            return False
-        if own and not _prints_safely(own, depth):
-            return False
-    return True
+def is_persistent(declared: TypeDeclaration) -> bool:
+    return any(ancestor.has_annotation(*_PERSISTENT) for ancestor in declared.lineage.known)
 
 
-def _prints_safely(declared: TypeDeclaration, depth: int) -> bool:
-    lineage = declared.lineage
-    if any(ancestor.has_annotation(*_PERSISTENT) for ancestor in lineage.known):
-        return False
-    if any(_UNPRINTABLE.fullmatch(name.rpartition(".")[2]) and "Iterable" not in name for name in lineage.foreign):
-        return False
-    shown: set[str] = set()
-    for ancestor in lineage.known:
-        written = [method for method in ancestor.methods.get("toString", ()) if field_text(method, "parameters") == "()"]
-        code = syntax.bare_code(text(written[0])) if written else ""
-        changed = re.findall(r"(\w+)\s*(?:\+\+|--|[-+]?=(?!=))|(?:\+\+|--)\s*(\w+)", code)
-        if _EFFECT.search(code) or any((before or after) in ancestor.fields for before, after in changed):
-            return False
-        mentioned = set(syntax.IDENTIFIER.findall(code))
-        shown |= mentioned | {name[3].lower() + name[4:] for name in mentioned if re.match("get.", name)}
-        is_automatic = not written and (ancestor.kind == "record" or ancestor.has_annotation(*_PRINTS_FIELDS))
-        if is_automatic or re.search(r"[(,]\s*this\s*[,)](?!\s*\.add)", code):
-            shown |= {name for name, field in ancestor.fields.items() if "@ToString.Exclude" not in field.modifiers}
-    fields = [field for ancestor in lineage.known for field in ancestor.fields.values() if not field.is_static]
-    return not any(
-        secrets.is_declared_secret(field) or (depth < 3 and not _field_prints_safely(field.type, field.owner, depth))
-        for field in fields
-        if field.name in shown
+def printing(kind: Type) -> Printing:
+    extra = kind.within.unit.project.secret_names
+    found = Printing(
+        "[" in kind.written,
+        secrets.is_secret_type(kind.written, extra) or secrets.is_holder_type(kind.written),
     )
+    for part in kind.parts():
+        if own := part.declaration:
+            _merge(found, _with_all_it_shows(own))
+        elif _UNPRINTABLE.fullmatch(part.simple_name):
+            found.has_effect = True
+    return found
 
 
-def _field_prints_safely(type_name: str, within: TypeDeclaration, depth: int) -> bool:
-    """Its author chose to print the field, so only the project's own types need a look."""
-    owned = (within.unit.resolve(name, within) for name in re.findall(r"[\w.$]+", type_name))
-    return all(own is None or own is within or _prints_safely(own, depth + 1) for own in owned)
+def _merge(whole: Printing, part: Printing) -> None:
+    whole.has_effect |= part.has_effect
+    whole.reveals_secret |= part.reveals_secret
+    whole.calls |= part.calls
+
+
+@lru_cache(maxsize=1 << 13)
+def _with_all_it_shows(declared: TypeDeclaration) -> Printing:
+    found = Printing()
+    reached = [declared, *declared.subtypes()]
+    for current in reached:
+        own = _own_printing(current)
+        _merge(found, own)
+        # Two classes that print each other can overflow the stack.
+        found.has_effect |= (
+            current is not declared and declared in own.shown and current in _own_printing(declared).shown
+        )
+        if found.reveals_secret:
+            break
+        reached += [shown for part in own.shown for shown in (part, *part.subtypes()) if shown not in reached]
+    return found
+
+
+@lru_cache(maxsize=1 << 13)
+def _own_printing(declared: TypeDeclaration) -> Printing:
+    lineage = declared.lineage
+    foreign = [
+        syntax.simple_name(name)
+        for name in lineage.foreign
+        if not name.endswith(("Iterable", "Function", "Supplier"))
+    ]
+    found = Printing(
+        is_persistent(declared)
+        or any(re.fullmatch(r"Vector|Hashtable|Stack|Properties", name) for name in foreign)
+    )
+    mentioned: set[str] = set()
+    for ancestor in lineage.known:
+        written = [
+            method for method in ancestor.methods.get("toString", ()) if not syntax.has_parameters(method)
+        ]
+        if written:
+            mentioned |= _run(written[0], declared, found)
+            if "super" not in syntax.IDENTIFIER.findall(text(written[0])) and written[0].child_by_field_name(
+                "body"
+            ):
+                break
+        elif ancestor.kind == "record" or ancestor.has_annotation(*_PRINTS_FIELDS):
+            found.calls.add("toString")
+            for name, variable in ancestor.fields.items():
+                if "@ToString.Exclude" not in variable.modifiers and not variable.is_static:
+                    mentioned.add(name)
+                    # Lombok prints through the getters.
+                    for method in ancestor.methods.get(f"get{name[0].upper()}{name[1:]}", ()):
+                        mentioned |= _run(method, declared, found) if ancestor.kind != "record" else set()
+            if ancestor.has_annotation("AutoValue"):
+                mentioned |= {
+                    name
+                    for name, methods in ancestor.methods.items()
+                    if "abstract" in syntax.modifiers(methods[0])
+                }
+    extra = declared.unit.project.secret_names
+    found.reveals_secret |= any(
+        secrets.is_secret_name(name, extra) for name in mentioned if name[0].islower()
+    )
+    for variable in (variable for ancestor in lineage.known for variable in ancestor.fields.values()):
+        if not variable.is_static and (variable.name in mentioned or "*" in mentioned):
+            _show(variable, found)
+    return found
+
+
+def _show(variable: Variable, found: Printing) -> None:
+    """Its author chose to print the field, so only secrets and the project's own types need a look."""
+    found.reveals_secret |= taint_of(variable.owner.unit).level(variable) >= Secrecy.HOLDER
+    found.shown += [own for part in types.type_of(variable).parts() if (own := part.declaration)]
+
+
+def _run(method: Node, declared: TypeDeclaration, found: Printing) -> set[str]:
+    """Notes what a method does, with those of its class that it calls. Returns the names they read; `*` for all."""
+    mentioned: set[str] = set()
+    methods = [method]
+    for current in methods:
+        found.calls.add(field_text(current, "name"))
+        found.has_effect |= "synchronized" in syntax.modifiers(current)
+        code = syntax.bare_code(field_text(current, "body"))
+        names = syntax.IDENTIFIER.findall(code)
+        mentioned.update(names, map(types.property_name, names), ["*"] if _REFLECTS.search(code) else [])
+        for step in syntax.captures(_STEPS, current):
+            if step.type == "this":
+                listed = step.parent
+                if listed and listed.type == "argument_list" and listed.parent:
+                    is_header = re.fullmatch(
+                        r"toStringHelper|ToString\w+|identityHashCode", references.callee_name(listed.parent)
+                    )
+                    mentioned.update([] if is_header else ["*"])
+            elif step.type == "method_invocation":
+                name, receiver = field_text(step, "name"), step.child_by_field_name("object")
+                found.calls.add(name)
+                if receiver is None or receiver.type == "this":
+                    own = [callee for callee, _ in references.methods_named(name, declared)]
+                    methods += [callee for callee in own if callee not in methods]
+                    found.has_effect |= not own and bool(_ACTS.fullmatch(name))
+                else:
+                    found.has_effect |= _acts_on(receiver, name, declared, code)
+            elif step.type in ("assignment_expression", "update_expression"):
+                found.has_effect |= _field_of(syntax.parts(step)[0], declared, code) is not None
+            else:
+                found.has_effect = True
+    return mentioned
+
+
+def _field_of(expression: Node, declared: TypeDeclaration, code: str) -> Variable | None:
+    name = syntax.variable_name(expression)
+    is_local = name and re.search(rf"[\w>\]]\s+(?<!return )(?<!else ){re.escape(name)}\s*[=:]", code)
+    fields = (ancestor.fields.get(name.removeprefix("this.")) for ancestor in declared.lineage.known)
+    return None if is_local else next(filter(None, fields), None)
+
+
+def _acts_on(receiver: Node, method: str, declared: TypeDeclaration, code: str) -> bool:
+    variable = _field_of(receiver, declared, code)
+    if variable is None:
+        return bool(_ACTS.fullmatch(method))
+    if _ACTS.fullmatch(method) or _CHANGES_RECEIVER.fullmatch(method):
+        return True
+    if method == "get" and re.search("Supplier|Future|Lazy|Provider", variable.type):
+        return True
+    # A field that its object is made without may still be null.
+    is_tested = re.search(
+        rf"\b{re.escape(variable.name)}\s*[!=]=\s*null|null\s*[!=]=\s*(?:this\.)?{re.escape(variable.name)}\b",
+        code,
+    )
+    return not (variable.is_final or variable.initial or is_tested)

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tree_sitter import Node
 
 from lance_cli.java.declarations import TypeDeclaration, Variable
 
 
-@dataclass(frozen=True, slots=True)
-class Boundary:
+class Boundary(NamedTuple):
     """The start of a lambda, or of a member of `owner`."""
 
     node: Node
     owner: TypeDeclaration | None = None
     is_static: bool = False
+    unassigned: int = 0  # `Facts.unassigned` just before it
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Scope:
     """A linked list, innermost first, so that every place can keep its own at no cost."""
 
@@ -32,6 +33,22 @@ class Scope:
             scope = Scope(entry, scope)
         return scope
 
+    def variables_since(self, earlier: Scope) -> list[Variable]:
+        found = []
+        scope: Scope | None = self
+        while scope and scope is not earlier:
+            found += [scope.entry] if isinstance(scope.entry, Variable) else []
+            scope = scope.outer
+        return found
+
+    def local_in_member(self, name: str) -> Variable | None:
+        for entry in self:
+            if isinstance(entry, Variable) and entry.name == name:
+                return entry
+            if isinstance(entry, Boundary) and entry.owner:
+                break
+        return None
+
     def __iter__(self) -> Iterator[Variable | Boundary]:
         scope: Scope | None = self
         while scope:
@@ -39,25 +56,25 @@ class Scope:
             scope = scope.outer
 
 
-@dataclass(frozen=True, slots=True)
-class Reach:
+class Reach(NamedTuple):
     """A local, or the fields of a type, as seen from some place."""
 
     target: Variable | TypeDeclaration
     is_captured: bool  # from beyond a lambda or a class
     is_static: bool  # from beyond a static member or type
     member: Node | None = None  # for a type, its member that the place is in
+    boundary: Boundary | None = None  # for a captured local, the first one after its declaration
 
 
 def reaches(scope: Scope) -> Iterator[Reach]:
     """What names are looked up in, innermost first."""
     is_captured = is_static = False
-    owner = None
+    owner = boundary = None
     for entry in scope:
         if isinstance(entry, Variable):
-            yield Reach(entry, is_captured, is_static)
+            yield Reach(entry, is_captured, is_static, None, boundary)
             continue
-        is_captured, is_static = True, is_static or entry.is_static
+        is_captured, is_static, boundary = True, is_static or entry.is_static, entry
         if entry.owner:
             owner = entry.owner
             yield Reach(owner, True, is_static, entry.node)

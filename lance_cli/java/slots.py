@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from lance_cli.java import syntax
-from lance_cli.java.declarations import TypeDeclaration
-from lance_cli.java.flow import Flow, Point
+from lance_cli.java.facts import Point
+from lance_cli.java.flow import Flow, flow_of
 from lance_cli.java.outline import Block, Method
-from lance_cli.java.secrets import Taint
 from lance_cli.java.values import Values
 
 
@@ -21,48 +20,46 @@ class Slot:
     gap: int  # among the block's steps
     index: int  # among all of its statements, log calls included
     point: Point
-    taint: Taint
+    flow: Flow
 
     @property
     def method(self) -> Method:
         return self.block.method
 
-    @property
-    def flow(self) -> Flow:
-        return self.taint.flow
-
     def values(self) -> Values:
-        return Values(self.point, self.flow, self.taint)
+        steps = self.block.steps
+        return Values(self.point, self.flow, steps[self.gap].node if self.gap < len(steps) else None)
 
 
 def statements_of(block: Block) -> list[Node]:
     return syntax.statements(block.node) if block.has_braces else [block.node]
 
 
-@lru_cache(maxsize=16)
-def _analyse(root: Node, owner: TypeDeclaration) -> Taint:
-    return Taint(Flow(root, owner))
+def _slots_in(block: Block, flow: Flow, every_statement: bool) -> Iterator[Slot]:
+    points, steps = flow.points.get(block.node.id, ()), block.steps
+    has_only_steps = len(points) == len(steps) + 1
+    ends = [] if has_only_steps or not points else [node.end_byte for node in statements_of(block)]
+    gap = 0
+    for index, point in enumerate(points):
+        is_last = (
+            has_only_steps
+            or index == len(ends)
+            or (gap < len(steps) and steps[gap].node.end_byte == ends[index])
+        )
+        if point and (is_last or every_statement):
+            yield Slot(block, gap, index, point, flow)
+        gap += is_last
 
 
 def slots_of(method: Method, every_statement: bool = False) -> list[Slot]:
     """One slot for each gap, after the logs that it holds; or one between any two statements."""
-    taint = _analyse(method.root, method.root_owner)
-    found = []
-    for block in method.blocks:
-        points = taint.flow.points.get(block.node.id, ())
-        ends = [node.end_byte for node in statements_of(block)] if points else []
-        gap = 0
-        for index, point in enumerate(points):
-            is_last = index == len(ends) or (gap < len(block.steps) and block.steps[gap].node.end_byte == ends[index])
-            if point and (is_last or every_statement):
-                found.append(Slot(block, gap, index, point, taint))
-            gap += is_last
-    return found
+    flow = flow_of(method.root, method.root_owner)
+    return [slot for block in method.blocks for slot in _slots_in(block, flow, every_statement)]
 
 
 def slot_before(node: Node, block: Block) -> Slot | None:
     """The slot just before a statement of the block, or before the guard around it."""
     listed = statements_of(block)
     index = next(index for index, statement in enumerate(listed) if statement.end_byte >= node.end_byte)
-    candidates = slots_of(block.method, every_statement=True)
-    return next((slot for slot in candidates if slot.block is block and slot.index == index), None)
+    candidates = _slots_in(block, flow_of(block.method.root, block.method.root_owner), every_statement=True)
+    return next((slot for slot in candidates if slot.index == index), None)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 import tree_sitter_java
 from tree_sitter import Language, Node, Parser, Query, QueryCursor
@@ -18,6 +18,7 @@ METHODS = CONSTRUCTORS | {"method_declaration"}
 LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement", "do_statement"})
 TRIES = frozenset({"try_statement", "try_with_resources_statement"})
 BLOCKS = frozenset({"block", "constructor_body"})
+TYPE_BODIES = frozenset({"class_body", "enum_body", "interface_body", "annotation_type_body"})
 NESTED_BODIES = frozenset({"lambda_expression", "class_body", "switch_expression"})
 
 STRING = r'"(?:\\.|[^"\\\n])*"'
@@ -85,6 +86,28 @@ def outermost(node: Node, kinds: Container[str]) -> Iterator[Node]:
             pending += current.named_children[::-1]
 
 
+def ancestors(node: Node, root: Node) -> list[Node]:
+    """From `root` down to the node's parent. Asking each node for its parent would be quadratic."""
+    found = []
+    current: Node | None = root
+    while current is not None and current != node:
+        found.append(current)
+        current = current.child_with_descendant(node)
+    return found
+
+
+def variable_name(node: Node) -> str:
+    """`x` or `this.x` for an expression that is just that; otherwise empty."""
+    node = unwrap(node)
+    if node.type == "field_access" and child(node, "object").type == "this":
+        return f"this.{field_text(node, 'field')}"
+    return text(node) if node.type == "identifier" else ""
+
+
+def has_parameters(method: Node) -> bool:
+    return bool(parts(child(method, "parameters")))
+
+
 def operands(node: Node, operator: str) -> list[Node]:
     """`a + b + c` as a flat list. A loop, because real chains run to thousands."""
     found = []
@@ -125,9 +148,22 @@ def without_comments(source: str) -> str:
     return COMMENT_OR_LITERAL.sub(lambda found: " " if found[0][0] == "/" else found[0], source)
 
 
+@lru_cache(maxsize=1 << 14)
 def erased(type_name: str) -> str:
     """`java.util.List<String>[]` gives `java.util.List[]`."""
     return re.sub(r"<.*>|@\w+\s|\s", "", type_name, flags=re.S)
+
+
+def type_arguments(type_name: str) -> list[str]:
+    """`Map<String, ? extends List<T>>` gives `String` and `List<T>`."""
+    found, depth = [""], 0
+    for character in type_name.partition("<")[2].rpartition(">")[0]:
+        depth += (character == "<") - (character == ">")
+        if character == "," and not depth:
+            found.append("")
+        else:
+            found[-1] += character
+    return [re.sub(r"^\s*\?\s*(?:extends|super)\b", "", written).strip() for written in found if written]
 
 
 def simple_name(type_name: str) -> str:

@@ -1,0 +1,199 @@
+"""Finds what a file itself shows to be secret: by a name, by a key, or by what it is used as."""
+
+import re
+
+from tree_sitter import Node
+
+from lance_cli.java import calls, extents, references, secrets, syntax, types
+from lance_cli.java.declarations import Unit, Variable
+from lance_cli.java.references import Place
+from lance_cli.java.syntax import child, field_text, text
+
+_KEY = re.compile(r'"(?:\$\{)?([\w.-]{2,80})(?::[^"]*)?\}?"')
+_LABEL = re.compile(r'(?:([\w.-]+)=\'?|\b(?:Bearer|Basic) )"$')
+_PLAIN_VALUE = re.compile(r"|String\w*|CharSequence|Object|(?:byte|char)\[\]|int|long|Integer|Long|UUID")
+
+
+class Origins:
+    def __init__(self, unit: Unit) -> None:
+        self.secrets: list[Variable] = []
+        self.holders: list[Variable] = []
+        self.sources: list[Variable] = []  # a secret is taken out of each
+        self.expressions: list[Node] = []
+        self._unit, self._extra = unit, unit.project.secret_names
+        self._known: set[int] = set()
+        self._used_as_secret: list[Node] = []
+        for declared in unit.named_types:
+            for field in declared.fields.values():
+                self._check(field)
+        for name in sorted(set(syntax.IDENTIFIER.findall(unit.code.decode()))):
+            if self._is_telling(name):
+                for node in extents.occurrences(name, unit, unit.root):
+                    self._read_name(name, node)
+        for literal in syntax.captures("(string_literal) @it", unit.root):
+            self._read_literal(literal)
+        while self._used_as_secret:
+            self._trace_back(self._used_as_secret.pop())
+
+    def _is_secret(self, name: str) -> bool:
+        return secrets.is_secret_name(name, self._extra)
+
+    def _is_telling(self, name: str) -> bool:
+        is_type = name[0].isupper() and (
+            secrets.is_secret_type(name, self._extra)
+            or secrets.is_holder_type(name)
+            or secrets.is_secret_annotation(f"@{name}")
+        )
+        return is_type or self._is_secret(name) or name in calls.TAKES_SECRET or name == "getenv"
+
+    def _check(self, variable: Variable) -> None:
+        if secrets.is_declared_secret(variable):
+            self._add(variable)
+        elif secrets.is_holder_type(variable.type):
+            self.holders.append(variable)
+
+    def _add(self, variable: Variable | None) -> None:
+        """A variable that is a secret, and so whatever it is filled from."""
+        if variable is None or variable.node.id in self._known or variable.type in ("boolean", "Boolean"):
+            return
+        self._known.add(variable.node.id)
+        self.secrets.append(variable)
+        if variable.owner.unit is self._unit:
+            self._used_as_secret += references.values_given_to(variable, self._unit)
+
+    def _read_name(self, name: str, node: Node) -> None:
+        place = Place(node, self._unit).within_depth()
+        parent = place.path[-1]
+        if place.owner is None:
+            return
+        flow = place.flow()
+        if flow and flow.root.id not in self._known:
+            self._known.add(flow.root.id)
+            for variable in (variable for named in flow.variables.values() for variable in named):
+                self._check(variable)
+        if parent.type == "object_creation_expression" or (
+            parent.type == "method_invocation" and parent.child_by_field_name("name") == node
+        ):
+            self._read_call(name, parent)
+        elif not self._is_secret(name):
+            return
+        elif parent.type == "method_declaration" and node.type == "identifier" and self._accepts_secret(name):
+            for parameter in syntax.parts(child(parent, "parameters"))[-1:]:
+                self._used_as_secret += parameter.children_by_field_name("name")
+        elif parent.type in ("field_access", "method_reference") and parent.children[-1] == node:
+            self.expressions.append(parent)
+            self._used_as_secret += references.assigned_to(parent)
+        elif extents.is_variable_use(node, parent):
+            if variable := place.variable(name):
+                self._check(variable)
+            elif not name[0].isupper() or name.isupper():
+                self.expressions.append(node)
+
+    def _accepts_secret(self, method: str) -> bool:
+        return bool(calls.ACCEPTS.match(method)) or method.islower()
+
+    def _read_call(self, name: str, call: Node) -> None:
+        given = syntax.arguments(call)
+        if name in calls.TAKES_SECRET:
+            self._used_as_secret += given[calls.TAKES_SECRET[name] :][:1]
+        elif name == "getenv":
+            self.expressions += [] if given else [call]
+        elif not self._is_secret(name):
+            return
+        elif given and self._accepts_secret(name):
+            self._used_as_secret.append(given[-1])
+            if re.match("parse|encode|decode|hash", name):
+                self.expressions.append(call)
+        elif not given or not re.match("send|handle|process|find|count|delete|remove", name):
+            self.expressions.append(call)
+            self._take_from(call.child_by_field_name("object"))
+
+    def _read_literal(self, literal: Node) -> None:
+        written = text(literal)
+        key, label = _KEY.fullmatch(written), _LABEL.search(written[-80:])
+        if label and (not label[1] or self._is_secret(label[1])):
+            self._read_label(literal)
+        elif key and self._is_secret(key[1]):
+            self._read_key(literal)
+
+    def _read_label(self, literal: Node) -> None:
+        """`"password=" + x`, or the same with `append`."""
+        around = literal.parent
+        if around and around.type == "argument_list" and (call := around.parent) and (later := call.parent):
+            if field_text(later, "name") == "append":
+                self._used_as_secret += syntax.arguments(later)
+            return
+        if around and around.child_by_field_name("right") == literal:
+            around = around.parent
+        if (
+            around
+            and around.type == "binary_expression"
+            and (value := child(around, "right")).start_byte > literal.start_byte
+        ):
+            self._used_as_secret.append(value)
+            self.expressions.append(value)
+
+    def _read_key(self, key: Node) -> None:
+        """`get("password")`, `put("password", x)`, `@Value("${password}")`, or a constant for such uses."""
+        path = syntax.ancestors(key, self._unit.root)
+        if path[-1].type == "argument_list":
+            call, given = path[-2], syntax.parts(path[-1])
+            name = references.callee_name(call)
+            if calls.LOOKS_UP.fullmatch(name) and not (calls.KEEPS.fullmatch(name) and len(given) > 1):
+                self.expressions.append(call)
+                self._take_from(call.child_by_field_name("object"))
+            elif calls.KEEPS.fullmatch(name) or name in ("of", "entry") or name.endswith("Pair"):
+                value = given[given.index(key) + 1 :][:1]
+                self._used_as_secret += value
+                self.expressions += value
+        elif path[-1].type == "variable_declarator" and key.type == "string_literal":
+            constant = references.variable_of(child(path[-1], "name"), self._unit)
+            for use in references.uses(constant, self._unit) if constant else ():
+                self._read_key(use)
+        elif declaration := next(
+            (outer for outer, inner in zip(path, path[1:], strict=False) if inner.type == "modifiers"), None
+        ):
+            for declarator in declaration.children_by_field_name("declarator") or [declaration]:
+                if declaration.type in ("field_declaration", "formal_parameter"):
+                    self._add(references.variable_of(child(declarator, "name"), self._unit))
+
+    def _take_from(self, container: Node | None) -> None:
+        while container and not syntax.variable_name(container):
+            is_part = container.type != "method_invocation" or calls.OPENS.fullmatch(
+                field_text(container, "name")
+            )
+            container = (
+                (container.child_by_field_name("object") or container.child_by_field_name("array"))
+                if is_part
+                else None
+            )
+        variable = references.variable_of(container, self._unit) if container else None
+        if variable and -variable.node.id not in self._known:
+            self._known.add(-variable.node.id)
+            self.sources.append(variable)
+            if variable.initial and variable.owner.unit is self._unit and variable.kind == "local":
+                self._take_from(variable.initial)
+
+    def _trace_back(self, expression: Node) -> None:
+        node = syntax.unwrap(expression)
+        if node.type == "ternary_expression":
+            self._used_as_secret += [child(node, "consequence"), child(node, "alternative")]
+        elif node.type == "cast_expression":
+            self._used_as_secret.append(child(node, "value"))
+        elif node.type == "array_access":
+            self._take_from(node)
+        elif node.type in ("method_invocation", "object_creation_expression"):
+            name, receiver = references.callee_name(node), node.child_by_field_name("object")
+            if calls.CONVERTS.fullmatch(name) and (given := syntax.arguments(node)):
+                self._used_as_secret.append(given[0])
+            elif receiver and calls.RESHAPES.fullmatch(name):
+                self._used_as_secret.append(receiver)
+            elif calls.TAKES_PART.fullmatch(name):
+                self._take_from(receiver)
+        elif (variable := references.variable_of(node, self._unit)) and not (
+            variable.is_static and variable.is_final
+        ):
+            if _PLAIN_VALUE.fullmatch(types.type_of(variable).simple_name):
+                self._add(variable)
+            else:
+                self._take_from(node)
