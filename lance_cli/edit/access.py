@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from tree_sitter import Node
+
 from lance_cli.java import loggers, startup, syntax
 from lance_cli.java.declarations import TypeDeclaration, Variable
 from lance_cli.java.frameworks import Framework
@@ -59,43 +61,56 @@ class Access:
             return False
         if logger.field:
             is_legal = self.values.is_readable_field(logger.field, reach)
-            return is_legal and not self.runs_before(holder, logger.field) and self._is_set(logger.field)
+            return (
+                is_legal
+                and not self.runs_before(holder, logger.field)
+                and self._is_set(logger.field, logger.name)
+            )
         if logger.accessor:
-            is_early = startup.early_members(holder) if logger.owner is holder or not logger.is_static else ()
-            in_constructor = self.method.root.type in syntax.CONSTRUCTORS and not logger.is_static
-            is_inherited = logger.owner is not holder and logger.accessor.child_by_field_name("body")
-            if self.method.root.id in startup.members_run_by(logger.accessor, holder):
-                return False
-            is_doubtful = (in_constructor or self.method.root.id in is_early) and not is_inherited
-            return not is_doubtful or self._is_called_earlier(logger.name)
+            return self._can_call(logger, logger.accessor, holder)
         if logger.is_static:
             return not self.runs_before(holder, None)
         return logger.framework.is_wrapper or self.method.root.id not in startup.members_before_fields(holder)
+
+    def _can_call(self, logger: Logger, accessor: Node, holder: TypeDeclaration) -> bool:
+        root, body = self.method.root, syntax.field_text(accessor, "body")
+        if root.id in startup.members_run_by(accessor, holder):
+            return False
+        if self._is_called_earlier(logger.name):
+            return True
+        returned = re.fullmatch(r"\{\s*return\s+(?:this\.)?([\w$]+);\s*\}", body)
+        field = logger.owner.visible_fields.get(returned[1]) if returned else None
+        if field:
+            is_constructing = field.owner is holder and not field.initial and root.type in syntax.CONSTRUCTORS
+            return not (is_constructing or self.runs_before(holder, field)) and self._is_set(
+                field, logger.name
+            )
+        if "@Nullable" in syntax.modifiers(accessor) or "return null" in body:
+            return False
+        # Whatever it reads, or an override of it does, may not be set yet.
+        is_constructing = root.type in syntax.CONSTRUCTORS and not logger.is_static
+        return not is_constructing and root.id not in startup.early_members(holder)
 
     def runs_before(self, holder: TypeDeclaration, field: Variable | None, offset: int = 0) -> bool:
         early = startup.members_before(holder, field, offset)
         return self.method.root.id in early or self.method.node.id in early
 
-    def _is_set(self, field: Variable) -> bool:
+    def _is_set(self, field: Variable, written: str) -> bool:
         """Whether a field holds a logger, and not null, once its class or object is initialised."""
-        if not {field.name, f"this.{field.name}"}.isdisjoint(self.slot.point.facts.non_null):
+        root, name = self.method.root, field.name
+        known = self.slot.point.facts.non_null
+        if f"this.{name}" in known or (name in known and not loggers.local_declaration(name, root)):
             return True
-        if _may_be_null(field):
+        if not _may_be_null(field):
+            has_value = field.initial is not None and field.initial.type != "null_literal"
+            if field.is_final or has_value or startup.is_always_assigned(field):
+                return True
+            if any(map(_INJECTED.fullmatch, field.modifiers)):
+                return root.id not in startup.members_run_by_construction(self.method.root_owner)
+        # Some method sets it. Only one that relies on that already is known to run afterwards.
+        if re.search(rf"\b{re.escape(name)}\s*!?=|=\s*(?:this\.)?{re.escape(name)}\s*\)", syntax.text(root)):
             return False
-        if field.is_final or (field.initial and field.initial.type != "null_literal"):
-            return True
-        if startup.is_always_assigned(field):
-            return True
-        if any(map(_INJECTED.fullmatch, field.modifiers)):
-            root = self.method.root
-            return (
-                root.type not in syntax.CONSTRUCTORS
-                and root.id not in startup.members_run_by_construction(self.method.root_owner)
-            )
-        # Some method sets it. Only one that already relies on that is known to run afterwards.
-        if re.search(rf"\b{re.escape(field.name)}\s*=[^=]", syntax.text(self.method.root)):
-            return self._is_called_earlier(field.name)
-        return any(call.receiver == field.name for _, _, call in self.method.logs)
+        return any(call.receiver == written for _, _, call in self.method.logs)
 
     def _is_called_earlier(self, name: str) -> bool:
         """Whether control has always passed a call on the logger, or is about to."""

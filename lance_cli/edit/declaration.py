@@ -156,8 +156,7 @@ class NewLogger:
         members = [
             member for member in self.host.members if member.type == "field_declaration"
         ] or self.host.members
-        private = [member for member in members if "private" in syntax.modifiers(member)]
-        return bool(private) and all(syntax.text(member.prev_sibling).startswith("/**") for member in private)
+        return all(syntax.text(member.prev_sibling).startswith("/**") for member in members)
 
 
 def _wrapped(head: str, value: str, indent: str, wrapping: Wrapping) -> list[str]:

@@ -13,6 +13,7 @@ from lance_cli.edit.imports import TypeNames, UnnameableError, import_edits
 from lance_cli.edit.insertion import Insertion, in_order
 from lance_cli.edit.layout import Layout
 from lance_cli.edit.manners import manners_for
+from lance_cli.edit.objections import linter_objects
 from lance_cli.edit.recipes import Recipe
 from lance_cli.edit.render import Renderer, literal
 from lance_cli.java import frameworks, loggers, startup, syntax
@@ -45,7 +46,8 @@ class Editor:
 
     def can_log(self, slot: Slot) -> bool:
         """Whether a logger is usable at the slot, or one can be declared safely."""
-        return self._target(slot) is not None
+        rules = conventions_for(self._project, slot.method.unit.path).rules
+        return self._target(slot) is not None and not linter_objects(slot, rules)
 
     def has_logger(self, slot: Slot) -> bool:
         target = self._target(slot)
@@ -59,7 +61,7 @@ class Editor:
     def insertion(self, slot: Slot, statement: Statement, before_line: int | None = None) -> Insertion | None:
         """None where the statement cannot be written safely, or not with its stack trace."""
         target = self._target(slot)
-        if target is None:
+        if target is None or not self.can_log(slot):
             return None
         try:
             return self._insertion(slot, target, statement, before_line)
@@ -138,11 +140,9 @@ class Editor:
         layout, wrapping = self._layout(unit), self._wrapping(unit)
         names = TypeNames(slot.method.owner, lambda name: values.lookup(name) is not None)
         call = self._call(slot, target, statement, names)
-        placed = call and placement.place(
-            slot, layout, lambda indent: call.lines(indent, wrapping), before_line
-        )
-        if not call or not placed:
+        if call is None:
             return None
+        placed = placement.place(slot, layout, lambda indent: call.lines(indent, wrapping), before_line)
         edits, imports = placed.edits, names.imports
         if target.new and target.new.recipe:
             names = TypeNames(target.new.host, target.new.host.visible_fields.__contains__)
@@ -198,7 +198,8 @@ class Editor:
         renderer = Renderer(statement, types, receiver, manners, names)
         if framework.is_wrapper:
             shapes = self._shapes(framework, target.receiver.is_type, unit)
-            return renderer.wrapper_call([shape for shape in shapes if shape.level == statement.level])
+            thrown = values.readable(statement.throwable or "")
+            return renderer.wrapper_call(wrappers.fitting(shapes, statement, thrown.type if thrown else ""))
         return renderer.call(framework, _android_tag(slot) if framework is frameworks.ANDROID else "")
 
 

@@ -17,7 +17,13 @@ _MENTIONED = re.compile(
 )
 # The parts of Checkstyle's two built-in configurations that bear on an insertion.
 _BUILT_IN: dict[str, dict[str, dict[str, str]]] = {
-    "sun_checks.xml": {"LineLength": {}, "ConstantName": {}, "JavadocVariable": {}, "OperatorWrap": {}},
+    "sun_checks.xml": {
+        "LineLength": {},
+        "ConstantName": {},
+        "JavadocVariable": {},
+        "OperatorWrap": {},
+        "MethodLength": {},
+    },
     "google_checks.xml": {
         "LineLength": {"max": "100"},
         "OperatorWrap": {},

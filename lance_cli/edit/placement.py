@@ -4,7 +4,6 @@ Any set of placements in a file can be applied together. Whatever follows one to
 offset, where the deeper block's edits rank first; and what a block needs is the same from every slot.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -19,7 +18,6 @@ Lines = Callable[[str], list[str]]  # the statement's lines at a given indentati
 
 _OPEN, _STATEMENT, _CLOSE = range(3)
 _AFTER_ALL_BLOCKS = (1, 0, "")
-_FALLS_THROUGH = re.compile(rb"(?i)falls?[ -]?thr")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +26,7 @@ class Placement:
     edits: list[Edit]
 
 
-def place(slot: Slot, layout: Layout, lines: Lines, before_line: int | None = None) -> Placement | None:
+def place(slot: Slot, layout: Layout, lines: Lines, before_line: int | None = None) -> Placement:
     placer = _Placer(slot, layout, lines, before_line)
     return placer.in_block() if slot.block.has_braces else placer.in_new_braces()
 
@@ -101,7 +99,7 @@ class _Placer:
             return None
         return self._edit(offset - len(space), "\n" + indent.removesuffix(space), _CLOSE)
 
-    def in_block(self) -> Placement | None:
+    def in_block(self) -> Placement:
         if self.index:
             anchor = self.statements[self.index - 1]
         elif self.statements:
@@ -115,10 +113,8 @@ class _Placer:
                 here = self._statement_after(self.node.start_byte + 1, [])
                 if here.line == self.before_line:
                     return here
-        if (start := self.layout.next_line(offset)) is None:
+        if self.layout.next_line(offset) is None:
             return self._within_line(offset)
-        if self.is_case_group and _FALLS_THROUGH.search(self.layout.code, offset, start):
-            return None  # linters look for this comment at the very end of the case
         return self._statement_after(offset, [])
 
     def _within_line(self, offset: int) -> Placement:

@@ -36,12 +36,10 @@ class Renderer:
         return Call((self.receiver, *path), tuple(arguments), self._guard(framework, word, tag))
 
     def wrapper_call(self, shapes: list[Shape]) -> Call | None:
-        """In the first of a wrapper's proven shapes that can carry the statement."""
+        """In the shape that is closest to the file's habit, of those that fit the statement."""
         wanted = self.manners.placeholders
         for shape in sorted(shapes, key=lambda shape: (shape.placeholders == "none") != (wanted == "none")):
-            if shape.carries(self.statement) and (
-                shape.placeholders == "none" or self._suits(shape.placeholders)
-            ):
+            if self._suits(shape.placeholders):
                 message, thrown = self._message(shape.placeholders, takes_null=False), self._thrown
                 arguments = thrown + message if shape.throwable == "first" else message + thrown
                 guard = self.manners.guard and f"{self.receiver}.{self.manners.guard}"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tree_sitter import Node
@@ -15,8 +15,16 @@ from lance_cli.statement import Statement
 
 Position = Literal["first", "last"]
 
-_PARAMETER_KINDS = {"String": "m", "CharSequence": "m", "Object": "m", "Throwable": "t", "Object[]": "v"}
+_PARAMETER_KINDS = {
+    "String": "m",
+    "CharSequence": "m",
+    "Object": "m",
+    "Throwable": "t",
+    "Exception": "t",
+    "Object[]": "v",
+}
 _SIGNATURES: dict[str, Position | None] = {"m": None, "mt": "last", "tm": "first"}
+_NOT_PLAIN_VALUES = ("lambda_expression", "method_reference", "array_creation_expression")
 _NOT_A_MESSAGE = re.compile(r"(?i)key|code|id$|tag")
 
 
@@ -25,38 +33,52 @@ class Shape:
     level: str
     method: str
     throwable: Position | None
+    takes_errors: bool  # any Throwable, and not only an Exception
     placeholders: Placeholders = "none"
     value_count: int | None = None  # None for any number
 
-    def carries(self, statement: Statement) -> bool:
-        count = len(statement.values)
-        if (statement.throwable is None) != (self.throwable is None) or self.value_count not in (None, count):
+
+def fitting(shapes: Sequence[Shape], statement: Statement, thrown_type: str) -> list[Shape]:
+    count = len(statement.values)
+    is_exception = all(name.strip().endswith("Exception") for name in thrown_type.split("|"))
+
+    def fits(shape: Shape) -> bool:
+        if shape.level != statement.level or shape.value_count not in (None, count):
             return False
-        if self.value_count == 0:
+        if (shape.throwable is None) != (statement.throwable is None):
+            return False
+        if shape.throwable and not (shape.takes_errors or is_exception):
+            return False
+        if shape.value_count == 0:
             return not re.search("[%{}']", statement.template)  # it may be taken for a pattern
-        return count > 0 or self.placeholders == "none"
+        return count > 0 or shape.placeholders == "none"
+
+    return list(filter(fits, shapes))
 
 
 def shapes_of(declared: TypeDeclaration | None, calls: Sequence[LogCall], is_static: bool) -> list[Shape]:
     """`declared` is the type's source, where the project has it."""
-    styles = sorted({call.placeholders for call in calls} - {"none"})
-    used = [shape for call in calls if (shape := _used_shape(call, may_format=bool({*styles} - {"braces"})))]
-    if declared is None:
-        return list(dict.fromkeys(used))
+    styles = {call.placeholders for call in calls} - {"none"}
+    used = [shape for call in calls if (shape := _used_shape(call, may_format=bool(styles - {"braces"})))]
+    sources = declared.lineage.known if declared else []
+    methods = [
+        (method, owner) for owner in sources for name in LEVEL_OF for method in owner.methods.get(name, ())
+    ]
     found = [
         shape
-        for ancestor in declared.lineage.known
-        for name in sorted(
-            ancestor.methods.keys() & LEVEL_OF.keys(), key=lambda name: (name != LEVEL_OF[name], name)
-        )
-        for method in ancestor.methods[name]
-        if _is_callable(method, ancestor, is_static)
-        for shape in _declared_shapes(method, ancestor, styles[0] if len(styles) == 1 else None)
+        for method, owner in methods
+        if _is_callable(method, owner, is_static)
+        for shape in _declared_shapes(method, owner, min(styles) if len(styles) == 1 else None)
     ]
-    throwing = {name for name, overloads in declared.methods.items() if any(map(_throws, overloads))}
-    # Where the source has an overload for a throwable, a call that passes it otherwise loses the trace.
-    takes_throwable = {shape.method for shape in found if shape.throwable}
-    used = [shape for shape in used if not (shape.throwable and shape.method in takes_throwable)]
+    # That a call with a throwable at its end compiles does not prove that the stack trace is printed.
+    is_unpacked = styles == {"braces"} or any(b"instanceof Throwable" in owner.unit.code for owner in sources)
+    goes_first = any(shape.throwable == "first" for shape in found + used)
+    goes_last = any(shape.throwable == "last" for shape in found)
+    if not goes_last and (goes_first or (methods and not is_unpacked)):
+        used = [shape for shape in used if shape.throwable != "last"]
+    if not is_unpacked:
+        used = [shape for shape in used if shape.throwable != "last" or shape.placeholders == "none"]
+    throwing = {syntax.field_text(method, "name") for method, _ in methods if _throws(method)}
     return [shape for shape in dict.fromkeys(found + used) if shape.method not in throwing]
 
 
@@ -83,29 +105,31 @@ def _declared_shapes(method: Node, owner: TypeDeclaration, style: Placeholders |
     if signature not in _SIGNATURES or _NOT_A_MESSAGE.search(parameters[signature.index("m")].name):
         return
     name, position = syntax.field_text(method, "name"), _SIGNATURES[signature]
-    yield Shape(LEVEL_OF[name], name, position, value_count=0 if has_varargs else None)
+    takes_errors = any(parameter.type.endswith("Throwable") for parameter in parameters)
+    shape = Shape(LEVEL_OF[name], name, position, takes_errors)
+    yield replace(shape, value_count=0) if has_varargs else shape
     if has_varargs and style and position != "last":
-        yield Shape(LEVEL_OF[name], name, position, style)
+        yield replace(shape, placeholders=style)
 
 
 def _used_shape(call: LogCall, may_format: bool) -> Shape | None:
     statement, given = call.statement, syntax.arguments(syntax.parts(call.node)[0])
-    if LEVEL_OF.get(call.method, LEVEL_OF.get(call.method[:-1])) is None or not any(statement.texts):
+    if call.method.startswith(("log", "at")) or not any(statement.texts):
         return None
-    position: Position | None = None
+    shape = Shape(statement.level, call.method, None, takes_errors=False)
     if statement.throwable:
-        position = "last" if call.is_plain else "first"
-        if not reader.is_throwable(given.pop(-1 if call.is_plain else 0)):
+        thrown_type = reader.thrown_type(given.pop(-1 if call.is_plain else 0))
+        if thrown_type is None:
             return None
+        position: Position = "last" if call.is_plain else "first"
+        shape = replace(shape, throwable=position, takes_errors=thrown_type.endswith("Throwable"))
     elif not call.is_plain:
         return None
     count = len(given) - 1
-    if call.placeholders != "none":
-        is_regular = count == len(statement.values) and all(
-            part.type.endswith(("identifier", "invocation", "access")) for part in given[1:]
-        )
-        return Shape(statement.level, call.method, position, call.placeholders, count) if is_regular else None
-    if count or given[0].type == "lambda_expression":
+    if any(part.type in _NOT_PLAIN_VALUES for part in given):
         return None
+    if call.placeholders != "none":
+        is_regular = count == len(statement.values)
+        return replace(shape, placeholders=call.placeholders, value_count=count) if is_regular else None
     # A value joined into a format string would be read as a pattern.
-    return Shape(statement.level, call.method, position, value_count=0 if may_format else None)
+    return None if count else replace(shape, value_count=0 if may_format else None)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePosixPath
 
@@ -28,6 +28,8 @@ _LIBRARY_OF_LOGGING = re.compile(r"\.(?:\w*log|logs|logger|logging|tinylog)\.(?:
 _USUAL_CALL = re.compile(
     rb"(?<![\w.$])(?:this\.|super\.)?(log|logger|LOG|LOGGER|getLog(?:ger)?\(\))\s*\.(?:debug|info|warn|error)\("
 )
+_DELEGATES = re.compile(r"\.(?:debug|info|warn(?:ing)?|error|severe|fine|log|[diwe])\(")
+_REACHES_LOGGER = re.compile(r"(?:.*\.)?((?:get|assign)\w*Log(?:ger)?)\(.*\)|.*\.(log|logger)(?:\(\))?")
 _ACCESSORS = ("getLogger", "getLog", "logger", "log")
 
 
@@ -79,6 +81,8 @@ def framework_of(type_name: str, within: TypeDeclaration, initial: str = "") -> 
         if known := frameworks.BY_TYPE.get(name):
             is_formatter = re.search("getFormatterLogger|StringFormatter", initial)
             return frameworks.LOG4J2_FORMATTER if known is frameworks.LOG4J2 and is_formatter else known
+    if names[0].endswith(".org.slf4j.Logger"):  # a shaded copy
+        return replace(frameworks.SLF4J, types=(names[0],), factory=None, lombok="")
     if named in names:
         return frameworks.wrapper(named)
     is_likely = _NAMED_AFTER_CLASS.search(initial) or (not own and _LIBRARY_OF_LOGGING.search(names[0]))
@@ -91,8 +95,11 @@ def _is_wrapper(declared: TypeDeclaration) -> bool:
     names = {name for ancestor in declared.lineage.known for name in ancestor.methods}
     if {"debug", "info", "error"} <= names:
         return True
-    delegates = any(name in frameworks.BY_TYPE for name in declared.unit.imports.values())
-    return delegates and len(names & frameworks.LEVEL_OF.keys()) >= 2
+    levels = declared.methods.keys() & frameworks.LEVEL_OF.keys()
+    delegating = [
+        name for name in levels if any(_DELEGATES.search(text(way)) for way in declared.methods[name])
+    ]
+    return len(delegating) >= 2 and any(name in frameworks.BY_TYPE for name in declared.unit.imports.values())
 
 
 def field_logger(variable: Variable) -> Logger | None:
@@ -227,7 +234,18 @@ def receiver_framework(receiver: str, within: TypeDeclaration, member: Node) -> 
             if name in holder.visible_fields:
                 return None
     logger = foreign_logger(receiver, within)
-    return logger.framework if logger else static_facade(receiver, within)
+    return logger.framework if logger else static_facade(receiver, within) or _fetched(receiver, within.unit)
+
+
+def _fetched(receiver: str, unit: Unit) -> Framework | None:
+    """A logger that is asked for on the spot, from a factory or from some other object."""
+    found = _REACHES_LOGGER.fullmatch(receiver)
+    if found is None:
+        return None
+    factories = meanings(receiver.partition("(")[0].rpartition(".")[0], unit)
+    known = (each for each in frameworks.FRAMEWORKS if each.factory and each.factory[0] in factories)
+    is_formatter = found[1] == "getFormatterLogger"
+    return frameworks.LOG4J2_FORMATTER if is_formatter else next(known, frameworks.wrapper(receiver))
 
 
 @lru_cache(maxsize=256)

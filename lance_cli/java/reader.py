@@ -24,6 +24,7 @@ _HOLES: dict[Placeholders, re.Pattern[str]] = {
     "indexed": re.compile(r"\{(\d+)(?:,[^{}]*)?\}"),
     "printf": re.compile(r"%%|%n|%(?:(\d+)\$)?[-#+0,(]*\d*(?:\.\d+)?[bcdefgosxSX]"),
 }
+_THROWABLE_PARAMETER = re.compile(r"(\w*(?:Exception|Throwable|Error))\s+([\w$]+)")
 _ESCAPE = re.compile(r"\\(u+[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2}|.)", re.S)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " ", "\n": ""}
 
@@ -81,14 +82,14 @@ def read_call(node: Node, framework_of: FindFramework, guard: Node | None = None
     if (
         len(given) > 1
         and not _has_text(given[0])
-        and (_has_text(given[1]) or (is_throwable(given[0]) and not is_throwable(given[1])))
+        and (_has_text(given[1]) or (thrown_type(given[0]) and not thrown_type(given[1])))
     ):
         first = compact(given.pop(0))  # a throwable in front, or a marker
         is_thrown = first[0].islower() and not re.search("(?i)marker|^log(ger)?$", first)
         throwable = throwable or (first if is_thrown else None)
     texts, values = _pieces(given[0])
     styles = _styles(framework, name)
-    if throwable is None and len(given) == 2 and "braces" not in styles and is_throwable(given[1]):
+    if throwable is None and len(given) == 2 and "braces" not in styles and thrown_type(given[1]):
         styles = ()  # the overload for a throwable takes no pattern
     rest = [compact(part) for part in _spread(given[1:])]
     style, texts, values, rest = _fill(texts, values, rest, styles)
@@ -107,16 +108,18 @@ def _styles(framework: Framework, method: str) -> tuple[Placeholders, ...]:
     return () if framework.placeholders == "none" else (framework.placeholders,)
 
 
-def is_throwable(argument: Node) -> bool:
-    """Whether an argument is a variable that a clause around it catches, or is declared as a throwable."""
+def thrown_type(argument: Node) -> str | None:
+    """The type of an argument that a clause around it catches, or that is a throwable parameter."""
     name, node = text(argument), argument.parent
-    declaration = re.compile(rf"(?:Exception|Throwable|Error)\s+{re.escape(name)}\s*[,)]")
     while node and argument.type == "identifier":
-        header = node.child_by_field_name("parameters") or syntax.part_of_type(node, "catch_formal_parameter")
-        if header and (field_text(header, "name") == name or declaration.search(text(header))):
-            return True
+        caught = syntax.part_of_type(node, "catch_formal_parameter") if node.type == "catch_clause" else None
+        if caught and field_text(caught, "name") == name:
+            return text(syntax.part_of_type(caught, "catch_type"))
+        for type_name, parameter in _THROWABLE_PARAMETER.findall(field_text(node, "parameters")):
+            if parameter == name:
+                return str(type_name)
         node = node.parent
-    return False
+    return None
 
 
 def compact(expression: Node) -> str:

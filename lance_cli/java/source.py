@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lance_cli.errors import LanceError
+from lance_cli.java import syntax
 
 MAX_BYTES = 5_000_000
+# Accented Latin letters can pair up into kanji, but not into kana or runs of kanji.
+_JAPANESE = re.compile('[\u3041-\u30ff]|[\u4e00-\u9fff]{2}|"[\u4e00-\u9fff]"')
 
 
 @dataclass(frozen=True)
@@ -48,13 +51,22 @@ class Source:
 
 
 def _encoding(raw: bytes) -> str:
-    """Shift-JIS must be told apart: its second bytes include the backslash and both braces."""
-    for encoding in ("utf-8", "cp932"):
+    """Shift-JIS, GBK and Big5 must be told apart: their second bytes include the backslash and both braces.
+
+    Latin-1 stands for every other encoding, since it keeps each byte as it is.
+    """
+    if _decoded(raw, "utf-8") is not None:
+        return "utf-8"
+    if _JAPANESE.search(_decoded(raw, "cp932") or ""):
+        return "cp932"
+    for encoding in ("latin-1", "cp932", "gbk", "cp950"):
         with suppress(UnicodeDecodeError):
-            decoded = raw.decode(encoding)
-            # Accented Latin letters can pair up into kanji, but not into kana or runs of kanji.
-            if encoding == "utf-8" or re.search(
-                '[\u3041-\u30ff]|[\u4e00-\u9fff]{2}|"[\u4e00-\u9fff]"', decoded
-            ):
+            if not syntax.parse(Source.decode(raw, encoding).code).has_error:
                 return encoding
     return "latin-1"
+
+
+def _decoded(raw: bytes, encoding: str) -> str | None:
+    with suppress(UnicodeDecodeError):
+        return raw.decode(encoding)
+    return None
