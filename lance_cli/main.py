@@ -8,9 +8,9 @@ from typing import Annotated
 import typer
 
 from lance_cli.commands import hook, suggest, train
-from lance_cli.errors import LanceError
 from lance_cli.report import terminal
-from lance_cli.report.tally import FAILED, describe
+from lance_cli.report.causes import describe
+from lance_cli.report.tally import FAILED
 
 app = typer.Typer(
     name="lance",
@@ -55,11 +55,9 @@ def _run(arguments: list[str]) -> int:
         app(_with_stdin_lines_last(arguments), prog_name="lance")
     except SystemExit as stop:
         return int(stop.code or 0)
-    except (LanceError, OSError) as error:
+    except Exception as error:
         culprit = getattr(error, "filename", None)
         terminal.complain(f"{culprit}: {describe(error)}" if culprit else describe(error))
-    except Exception as error:
-        terminal.complain(f"internal error: {error!r}{_save_traceback()}")
     return FAILED
 
 
@@ -69,15 +67,3 @@ def _with_stdin_lines_last(arguments: list[str]) -> list[str]:
     if not lines or "--" in arguments:
         return arguments
     return [*(argument for argument in arguments if argument not in lines), "--", *lines]
-
-
-def _save_traceback() -> str:
-    import tempfile
-    import traceback
-
-    try:
-        with tempfile.NamedTemporaryFile(prefix="lance-", suffix=".log", delete=False) as log:
-            log.write(traceback.format_exc().encode(errors="backslashreplace"))
-    except OSError:
-        return ""
-    return f"; the details are in {log.name}"

@@ -10,6 +10,7 @@ from lance_cli.java.frameworks import FRAMEWORKS
 from lance_cli.statement import LEVELS
 
 FRAMEWORK_NAMES = tuple(framework.name for framework in FRAMEWORKS)
+_NAME = r"[A-Za-z_$][A-Za-z0-9_$]*"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,9 +81,17 @@ def _levels(value: object) -> tuple[str, ...]:
     return tuple(level for level in LEVELS if level in chosen)
 
 
+def _framework(value: object) -> str:
+    if "." not in (name := _text(value)):
+        return _choice(value, FRAMEWORK_NAMES)
+    if not re.fullmatch(rf"{_NAME}(?:\.{_NAME})+", name):
+        raise ValueError(f"{value!r} is not the qualified name of a logger type")
+    return name
+
+
 def _identifier(value: object) -> str:
     """It is written into source files, so it must be a name and nothing more."""
-    if not re.fullmatch(r"[A-Za-z_$][A-Za-z0-9_$]*", name := _text(value)):
+    if not re.fullmatch(_NAME, name := _text(value)):
         raise ValueError(f"must be a Java identifier, not {value!r}")
     return name
 
@@ -91,7 +100,7 @@ _CHECKS: dict[str, Callable[[object], object]] = {
     "threshold": _probability,
     "levels": _levels,
     "exclude": _texts,
-    "framework": lambda value: _choice(value, FRAMEWORK_NAMES),
+    "framework": _framework,
     "logger-name": _identifier,
     "line-length": lambda value: _whole_number(value, 40),
     "secret-names": _texts,

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from lance_cli.java.outline import Method
 from lance_cli.project import Project, is_generated, is_test
 from lance_cli.report.findings import Findings
-from lance_cli.report.progress import ProgressBar
 from lance_cli.report.tally import Tally
 from lance_cli.report.terminal import complain
 from lance_cli.selection.ignores import ignored_spans
@@ -42,14 +41,13 @@ class Analysis:
     always: bool
     here: bool
     tally: Tally
-    progress: ProgressBar
 
     def findings(self, targets: list[Target]) -> list[Findings]:
         groups: dict[tuple[Snapshot, Settings], list[Target]] = {}
         for target in targets:
             settings = self.configuration.settings_in(target.file.parent)
             with self.tally.attempt(target.shown):
-                if _is_wanted(target):
+                if _is_wanted(target) and not target.is_unchanged():
                     groups.setdefault((target.snapshot, settings), []).append(target)
         return [findings for key, group in groups.items() for findings in self._in_project(*key, group)]
 
@@ -61,6 +59,7 @@ class Analysis:
             {*snapshot.paths, *contents},
             lambda path: contents[path] if path in contents else snapshot.read(path),
             settings.secret_names,
+            settings.framework,
         )
         files = list(self._select(project, targets))
         if not files:
@@ -77,9 +76,9 @@ class Analysis:
             return slot.method not in pointed_at and (is_ignored or slot.block in dismissals)
 
         by_path: dict[str, list[Suggestion]] = {}
-        for suggestion in suggester.suggest(requests, self.progress.update, is_dismissed):
+        for suggestion in suggester.suggest(requests, self.tally.progress.update, is_dismissed):
             by_path.setdefault(suggestion.slot.method.unit.path, []).append(suggestion)
-        self.progress.close()
+        self.tally.progress.close()
         for selected in files:
             suggestions = sorted(by_path.get(selected.target.path, ()), key=lambda one: one.insertion.line)
             self._report_unanswered(selected, suggestions)
@@ -92,7 +91,7 @@ class Analysis:
     def _select(self, project: Project, targets: list[Target]) -> Iterator[_Selected]:
         changes = Changes(project)
         for done, target in enumerate(targets):
-            self.progress.update("reading files", done, len(targets))
+            self.tally.progress.update("reading files", done, len(targets))
             with self.tally.attempt(target.shown):
                 selected = _Selected(target, project.unit(target.path))
                 if target.is_whole:
@@ -102,9 +101,9 @@ class Analysis:
                 }
                 self._report_unreachable(selected)
                 methods = {*selected.methods, *selected.pointed_at.values()}
-                self.tally.files += 1
-                self.tally.methods += len(methods)
                 if methods:
+                    self.tally.files += 1
+                    self.tally.methods += len(methods)
                     yield selected
 
     def _requests(self, selected: _Selected) -> Iterator[Request]:

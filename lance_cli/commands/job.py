@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 
 from lance_cli.report.findings import Findings, most_confident
 from lance_cli.report.formats import Format, show
-from lance_cli.report.progress import ProgressBar
 from lance_cli.report.tally import Tally
 from lance_cli.report.terminal import emit
 from lance_cli.selection.target import Target
@@ -58,5 +57,5 @@ class Job:
             return []
         from lance_cli.commands.analysis import Analysis  # Loads the parser, so not before there is Java.
 
-        with closing(ProgressBar()) as progress:
-            return Analysis(self.configuration, self.always, self.here, self.tally, progress).findings(wanted)
+        with closing(self.tally.progress):
+            return Analysis(self.configuration, self.always, self.here, self.tally).findings(wanted)

@@ -16,7 +16,8 @@ Threshold = Annotated[float | None, Option(metavar="P", help="The least confiden
 Levels = Annotated[list[str] | None, Option(metavar="A,B", help="Suggest only these levels.")]
 Exclude = Annotated[list[str] | None, Option(metavar="GLOB", help="Leave out these files. Repeatable.")]
 Framework = Annotated[
-    str | None, Option(metavar="NAME", help=f"For new loggers: {', '.join(FRAMEWORK_NAMES)}.")
+    str | None,
+    Option(metavar="NAME", help=f"For new loggers: {', '.join(FRAMEWORK_NAMES)}, or your own type."),
 ]
 LoggerName = Annotated[str | None, Option(metavar="NAME", help="The field name for new loggers.")]
 LineLength = Annotated[int | None, Option(metavar="N", help="Wrap statements at this column.")]

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import sys
 from collections import deque
-from contextlib import suppress
 from dataclasses import replace
 
 from lance_cli.commands.writing import in_work_tree
@@ -39,10 +38,12 @@ class Review:
 
     def run(self, found: list[Findings]) -> list[Findings]:
         """Returns what was written."""
-        with suppress(EOFError):
-            for findings in found:
-                with self._tally.attempt(findings.target.shown):
+        for findings in found:
+            with self._tally.attempt(findings.target.shown):
+                try:
                     self._review_file(in_work_tree(findings))
+                except EOFError:  # the answer q, or the end of the input
+                    break
         return list(self._written.values())
 
     def _review_file(self, findings: Findings) -> None:

@@ -1,21 +1,14 @@
-"""What happened in a run: the source of its summary and its exit status."""
+"""How a run goes: its progress, its summary and its exit status."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from lance_cli.errors import LanceError
+from lance_cli.report.causes import describe
+from lance_cli.report.progress import ProgressBar
 from lance_cli.report.terminal import complain, counted
 
 FOUND, FAILED = 1, 2
-
-
-def describe(error: Exception) -> str:
-    if isinstance(error, RecursionError):
-        return "nested too deeply"
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror[0].lower() + error.strerror[1:]
-    return str(error)
 
 
 @dataclass(slots=True)
@@ -26,9 +19,11 @@ class Tally:
     written: int = 0
     hidden: int = 0
     failures: int = 0
+    progress: ProgressBar = field(default_factory=ProgressBar)
 
     def fail(self, place: str, cause: str) -> None:
         self.failures += 1
+        self.progress.close()
         complain(f"{place}: {cause}")
 
     @contextmanager
@@ -36,12 +31,12 @@ class Tally:
         """Reports a failure of one file, so that the run can go on with the others."""
         try:
             yield
-        except (LanceError, OSError, RecursionError) as error:
+        except Exception as error:
             self.fail(place, describe(error))
 
     def summary(self) -> str:
         if not self.files:
-            return "No Java code to look at."
+            return "No Java methods to look at."
         found = counted(self.suggested, "suggestion") if self.suggested else "No suggestions"
         line = f"{found} for {counted(self.methods, 'method')} in {counted(self.files, 'file')}"
         if self.written:

@@ -45,6 +45,13 @@ class Target:
     def content(self) -> bytes:
         return self.snapshot.load(self.path) if self.piped is None else self.piped
 
+    def is_unchanged(self) -> bool:
+        """Git's plumbing also lists files that were only touched."""
+        repository, versions = self.snapshot.repository, self.history.versions if self.history else ()
+        return repository is not None and any(
+            repository.read_blob(blob).splitlines() == self.content.splitlines() for blob in versions
+        )
+
 
 def is_java(path: str) -> bool:
     return path.lower().endswith(".java")

@@ -82,7 +82,7 @@ def _read(file: Path) -> dict[str, object]:
     try:
         table = tomllib.loads(file.read_text("utf-8-sig"))
         if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise LanceError(f"version: this lance reads version {FORMAT_VERSION}, not {version!r}")
+            raise LanceError(f"version: this lance reads only the number {FORMAT_VERSION}, not {version!r}")
         return checked(table)
     except UnicodeDecodeError as error:
         raise LanceError(f"{relative_to_here(file)}: not UTF-8; save it as UTF-8") from error

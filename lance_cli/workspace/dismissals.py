@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -18,34 +19,42 @@ if TYPE_CHECKING:
 FORMAT_VERSION = "1"
 _HEADER = f"# lance dismissals, format {FORMAT_VERSION}. Delete a line to get its suggestion back."
 _VERSION = re.compile(r"^# lance dismissals, format (\w+)", re.M)
-_ENTRY = re.compile(r"^([0-9a-f]{16}) +(.*?)\s*$", re.M)
+_KEY = re.compile(r"^[0-9a-f]{16}\b", re.M)
+_LABEL_COLUMN = 17
 
 
 class Dismissals:
     def __init__(self, root: Path) -> None:
         self._file = root / ".lance" / "dismissed"
-        self._labels = self._parse(contents_if_any(self._file))
+        self._keys = set(_KEY.findall(self._text(contents_if_any(self._file))))
 
     def __contains__(self, block: Block) -> bool:
-        return bool(self._labels) and _key(block) in self._labels
+        return bool(self._keys) and _key(block) in self._keys
 
     def add(self, block: Block) -> None:
+        if self._file.resolve() != self._file:
+            raise LanceError(
+                f"{relative_to_here(self._file)} is reached through a link, so it is not written"
+            )
         before = contents_if_any(self._file)
-        label = f"{_method_name(block)}: {block.kind} {block.header}"
-        self._labels = self._parse(before) | {_key(block): visible(label.strip())}
-        lines = [f"{key} {self._labels[key]}" for key in sorted(self._labels, key=self._labels.__getitem__)]
+        lines = self._text(before).splitlines() or [_HEADER]
+        label = visible(f"{_method_name(block)}: {block.kind} {block.header}".strip())
+        # In order, so that two people seldom add at the same place.
+        later = (at for at, line in enumerate(lines) if _KEY.match(line) and line[_LABEL_COLUMN:] > label)
+        lines.insert(next(later, len(lines)), f"{_key(block)} {label}")
         self._file.parent.mkdir(exist_ok=True)
         # With this, git keeps the lines of both sides of a merge instead of reporting a conflict.
-        if not (attributes := self._file.with_name(".gitattributes")).exists():
+        if not os.path.lexists(attributes := self._file.with_name(".gitattributes")):
             replace_file(attributes, None, f"{self._file.name} merge=union\n".encode())
-        replace_file(self._file, before, "\n".join([_HEADER, *lines, ""]).encode())
+        replace_file(self._file, before, "\n".join([*lines, ""]).encode())
+        self._keys.add(_key(block))
 
-    def _parse(self, raw: bytes | None) -> dict[str, str]:
+    def _text(self, raw: bytes | None) -> str:
         text = (raw or b"").decode("utf-8-sig", "replace")
         if others := set(_VERSION.findall(text)) - {FORMAT_VERSION}:
             name = relative_to_here(self._file)
             raise LanceError(f"{name}: this lance reads format {FORMAT_VERSION}, not {max(others)}")
-        return dict(_ENTRY.findall(text))
+        return text
 
 
 def _method_name(block: Block) -> str:

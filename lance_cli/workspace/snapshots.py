@@ -10,7 +10,6 @@ from functools import cached_property
 from pathlib import Path
 
 from lance_cli.errors import LanceError
-from lance_cli.java.source import MAX_BYTES
 from lance_cli.workspace.git import Repository
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "build.sbt", "MODULE.bazel")
@@ -111,6 +110,8 @@ def project_around(folder: Path) -> Folder:
 
 def read_file(file: Path) -> bytes:
     """Stops just past the size limit, which is enough for the file to be refused."""
+    from lance_cli.java.source import MAX_BYTES  # Loads the parser.
+
     if not stat.S_ISREG(file.stat().st_mode):
         raise LanceError("not a regular file")
     with file.open("rb") as stream:
