@@ -96,8 +96,8 @@ def test_the_framework_may_be_the_projects_own_logger_type(suggest):
         .replace("Logger log", "Journal log")
     )
     put("Store.java", source.replace("try {", 'log.warn("Removing");\n        try {'))
-    (record,) = suggest("Store.java:17", "--here", "--framework", "shop.audit.Journal").records
-    assert record["statement"].startswith("log.")
+    (record,) = suggest("Store.java:15", "--here", "--levels=warn", "--framework=shop.audit.Journal").records
+    assert record["statement"].startswith("log.warn(")
 
 
 def test_a_folder_that_holds_no_model_is_named(suggest):
