@@ -39,8 +39,13 @@ class Project:
     """Paths are relative to the project's root and use forward slashes."""
 
     def __init__(
-        self, paths: Iterable[str], read: Callable[[str], bytes | None], secret_names: tuple[str, ...] = ()
+        self,
+        paths: Iterable[str],
+        read: Callable[[str], bytes | None],
+        secret_names: tuple[str, ...] = (),
+        logger_type: str | None = None,
     ) -> None:
+        self.logger_type = logger_type
         self.secret_names = secret_names
         self.java_paths = sorted(path for path in paths if path.endswith(".java"))
         self._read = read

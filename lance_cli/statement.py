@@ -17,6 +17,6 @@ class Statement:
         return "{}".join(self.texts)
 
     @property
-    def message(self) -> tuple[tuple[str, ...], tuple[str, ...], str | None]:
-        """All but the level."""
-        return self.texts, self.values, self.throwable
+    def message(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The same text with the same values in the same holes is the same message."""
+        return self.texts, self.values

@@ -26,6 +26,11 @@ class Repository:
     licence: str = ""
     split: str = "train"
 
+    @property
+    def key(self) -> str:
+        """Names what is mined from it, so that another commit is mined afresh."""
+        return f"{self.name}.{self.commit[:12]}"
+
 
 def _name(location: str) -> str:
     return "+".join(re.split(r"[/:\\]+", location.rstrip("/").removesuffix(".git").rstrip("/"))[-2:])

@@ -1,6 +1,5 @@
 """`lance train data`: mines the corpus, and writes the writer's examples without duplicates."""
 
-import gc
 import hashlib
 import json
 import random
@@ -20,6 +19,7 @@ from lance_train import corpus
 from lance_train.corpus import Repository
 from lance_train.messages import message_examples
 from lance_train.parallel import on_all_cores
+from lance_train.storage import save_bytes
 
 _MAX_REPEATS = 12  # of one message in one repository
 
@@ -31,10 +31,9 @@ def fingerprint(method: Method) -> str:
 
 
 def _mine(repository: Repository, run: Path, limit: int) -> None:
-    target = run / "mined" / f"{repository.name}.{repository.commit[:12]}.json"
+    target = run / "mined" / f"{repository.key}.json"
     if target.exists():
         return
-    gc.disable()  # the trees hold no garbage worth the collector's many passes
     project = corpus.open_project(repository)
     habits = Habits(project)
     chance = random.Random(repository.name)
@@ -62,15 +61,11 @@ def _mine(repository: Repository, run: Path, limit: int) -> None:
         "methods": sorted(methods),
         "rows": rows,
     }
-    target.with_suffix(".part").write_text(json.dumps(found))
-    target.with_suffix(".part").replace(target)
-    gc.enable()
+    save_bytes(target, json.dumps(found).encode())
 
 
 def mined(repository: Repository, run: Path) -> dict[str, Any]:
-    found: dict[str, Any] = json.loads(
-        (run / "mined" / f"{repository.name}.{repository.commit[:12]}.json").read_text()
-    )
+    found: dict[str, Any] = json.loads((run / "mined" / f"{repository.key}.json").read_text())
     return found
 
 
@@ -80,7 +75,6 @@ def held_out_methods(run: Path, *splits: str) -> set[str]:
 
 def build_data(sources: Iterable[str], run: Path, clones: Path, limit: int) -> dict[str, Counter[str]]:
     """`limit` is the most examples taken from one repository. Returns the counts for each split."""
-    (run / "mined").mkdir(parents=True, exist_ok=True)
     repositories = []
     for listed in corpus.listed_in(sources):
         try:

@@ -4,7 +4,6 @@ An outline is blind to log calls, and habits leave out the method at hand. So dr
 a list here gives the same features as taking it out of the source, at a fraction of the cost.
 """
 
-import gc
 import random
 from collections.abc import Iterator
 from pathlib import Path
@@ -25,6 +24,7 @@ from lance_cli.propose.situation import situation
 from lance_cli.propose.tokens import tokens_of
 from lance_train import corpus, data
 from lance_train.corpus import Repository
+from lance_train.storage import save_arrays
 
 Columns = dict[str, NDArray[np.generic]]
 
@@ -118,9 +118,8 @@ def _examples(project: Project, files: int, held_out: set[str], chance: random.R
 
 def mine_places(repository: Repository, run: Path, files: int) -> Path:
     """Writes one repository's examples, from about `files` files that log and their share of others."""
-    target = run / "places" / f"{repository.name}.{repository.commit[:12]}.npz"
+    target = run / "places" / f"{repository.key}.npz"
     if not target.exists():
-        gc.disable()
         held_out = data.held_out_methods(run, *corpus.SPLITS[: corpus.SPLITS.index(repository.split)])
         columns: dict[str, list[NDArray[np.generic]]] = {}
         for example in _examples(
@@ -128,11 +127,5 @@ def mine_places(repository: Repository, run: Path, files: int) -> Path:
         ):
             for name, values in example.items():
                 columns.setdefault(name, []).append(values)
-        target.parent.mkdir(exist_ok=True)
-        np.savez(
-            target.with_suffix(".part.npz"),
-            **{name: np.concatenate(parts) for name, parts in columns.items()},
-        )  # type: ignore[arg-type]
-        target.with_suffix(".part.npz").replace(target)
-        gc.enable()
+        save_arrays(target, {name: np.concatenate(parts) for name, parts in columns.items()})
     return target

@@ -18,12 +18,16 @@ from lance_cli.propose import features, placer, tokens
 from lance_cli.propose.model import DESCRIPTION_FILE, FORMAT, PLACER_FILE
 from lance_cli.propose.placer import Placer
 from lance_train import corpus
+from lance_train.copy_data import mine_copies
 from lance_train.parallel import on_all_cores
 from lance_train.placer_data import mine_places
+from lance_train.storage import save_arrays
 
 _BATCH_METHODS = 96
 _TARGET_PRECISION = 0.7
 _WITHOUT_PROJECT, _WITHOUT_ANY = 0.16, 0.08  # how often habits are hidden, as in a young project
+_COPYING_STEPS = 400
+_COPYING_STRIDE = 4  # every fourth repository is plenty for it
 _TOKEN_DROPOUT = 0.15
 
 
@@ -156,6 +160,23 @@ def fit(examples: Examples, epochs: int) -> Placer:
     return model
 
 
+def fit_copying(model: Placer, files: Sequence[Path]) -> None:
+    """The judge of exemplars is so small that it is fitted on all its examples at once."""
+    signs, is_right = (
+        torch.from_numpy(np.concatenate([np.load(path)[name] for path in files]))
+        for name in ("signs", "is_right")
+    )
+    optimizer = torch.optim.AdamW(
+        [weight for name, weight in model.weights.items() if name.startswith("copy")],
+        lr=0.02,
+        weight_decay=0.1,
+    )
+    for _ in range(_COPYING_STEPS if len(signs) else 0):
+        optimizer.zero_grad()
+        functional.binary_cross_entropy_with_logits(model.copy(signs), is_right).backward()  # type: ignore[no-untyped-call]
+        optimizer.step()
+
+
 @torch.no_grad()
 def assess(model: Placer, examples: Examples) -> dict[str, Any]:
     """Accuracy, the correction that makes confidence a probability, and the threshold for default mode."""
@@ -209,10 +230,9 @@ def _calibrate(odds: Tensor, is_logged: Tensor, weight: Tensor) -> tuple[float, 
 
 
 def save(model: Placer, assessment: dict[str, Any], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    np.savez(
+    save_arrays(
         folder / PLACER_FILE,
-        **{name: weight.detach().half().numpy() for name, weight in model.weights.items()},
+        {name: weight.detach().half().numpy() for name, weight in model.weights.items()},
     )
     (folder / DESCRIPTION_FILE).write_text(json.dumps({"format": FORMAT} | assessment, indent=1) + "\n")
 
@@ -222,6 +242,10 @@ def train_placer(run: Path, files: int, epochs: int) -> dict[str, Any]:
     training = list(on_all_cores(mine, corpus.load(run, "train"), "Mining train"))
     validation = list(on_all_cores(mine, corpus.load(run, "valid"), "Mining valid"))
     model = fit(Examples(training), epochs)
+    mine = partial(mine_copies, run=run, files=files // 2)
+    fit_copying(
+        model, list(on_all_cores(mine, corpus.load(run, "train")[::_COPYING_STRIDE], "Mining exemplars"))
+    )
     assessment = assess(model, Examples(validation or training))
     save(model, assessment, run / "placer")
     return assessment

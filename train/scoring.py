@@ -36,6 +36,9 @@ class Trial:
             "level": level,
             "message": message,
             "all_three": position and level and message,
+            "message_and_throwable": message
+            and predicted is not None
+            and predicted.statement.throwable == expected.statement.throwable,
             "message_as_in_paper": predicted is not None
             and _arguments(predicted.code) == _arguments(expected.code),
         }

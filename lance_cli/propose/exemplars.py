@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from lance_cli.propose.analogy import carried_over
 from lance_cli.propose.situation import Situation, calls_in, content_words, polarity
 from lance_cli.statement import Statement
 
@@ -36,6 +36,7 @@ class Exemplar:
     site: Site
     similarity: float  # 0 to 1
     statement: Statement  # with the site's class and method names replaced by those at hand
+    repeats: int = 1  # among the closest sites
 
 
 def terms_of(around: Situation) -> tuple[str, ...]:
@@ -97,12 +98,15 @@ class SiteIndex:
         sizes = np.concatenate([self._sizes, [len(site.terms) for site in own_sites]])
         scores *= np.minimum(1, len(terms) / sizes) ** 0.4 / sum(weights.values())
         found: dict[object, Exemplar] = {}
-        for number in _best(scores, 6 * count):
+        still_here = {term[1:] for term in terms if term[0].islower()}
+        for number in _best(scores, 4 * count):
             site = self.sites[number] if number < len(self.sites) else own_sites[number - len(self.sites)]
-            adapted = _adapt(site, around)
-            found.setdefault(adapted.message, Exemplar(site, round(float(scores[number]), 4), adapted))
-            if len(found) == count:
-                break
+            renamed = [(site.method_name, around.method_name), (site.class_name, around.class_name)]
+            adapted = carried_over(site.statement, renamed, still_here)
+            if twin := found.get(key := adapted.message):
+                found[key] = replace(twin, repeats=twin.repeats + 1)
+            elif len(found) < count:
+                found[key] = Exemplar(site, round(float(scores[number]), 4), adapted)
         return list(found.values())
 
 
@@ -113,13 +117,3 @@ def _best(scores: NDArray[np.float32], count: int) -> list[int]:
     floor = np.partition(scores, -count)[-count] if len(scores) > count else 0
     leading = np.flatnonzero((scores >= floor) & (scores > 0))
     return [int(number) for number in leading[np.argsort(-scores[leading], kind="stable")][:count]]
-
-
-def _adapt(site: Site, around: Situation) -> Statement:
-    texts = site.statement.texts
-    for old, new in ((site.method_name, around.method_name), (site.class_name, around.class_name)):
-        if old != new and any(old in piece for piece in texts):
-            # A plain word such as "close" is a method's name only where it is written as a call.
-            ending = r"\b" if re.search(".[A-Z]", old) else r"(?=\()"
-            texts = tuple(re.sub(rf"\b{re.escape(old)}{ending}", new, piece) for piece in texts)
-    return replace(site.statement, texts=texts)

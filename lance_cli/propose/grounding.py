@@ -14,7 +14,8 @@ exception execute exist exit fail failure finish following for found from get go
 instead into invalid invoke is isn issue it its known message method missing name new no not now null number occur occurred of
 on or problem process provided reason receive request result return run s set skip so some specified start success successful
 successfully t than that the there this threw throw thrown to total try trying unable unexpected unknown unsupported use using
-value valid was we were when which while will with without won wrong attempt given available"""
+value valid was we were when which while will with without won wrong attempt given available up out re one more since determine detected
+expected information used should must may need please log took down per if only same such none"""
 _SYNONYMS = """remove delete drop evict purge clear | create new make build construct | init initialize initialise setup
 | close shutdown stop shut down terminate dispose destroy release | get fetch retrieve obtain find lookup look load read query list
 | send sent publish emit post | save store persist write wrote written | config configuration configure conf | msg message
@@ -26,9 +27,10 @@ _SYNONYMS = """remove delete drop evict purge clear | create new make build cons
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    word = re.sub(r"(?<=...)(?:ies|ied)$", "y", word)
-    word = re.sub(r"(?<=...)(?:ations?|ions?|ing|ed|ers?|ors?|ments?|ly|es|(?<!s)s)$", "", word)
-    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=...)(?:ate|at|e)$", "", word))
+    """Endings are cut until none is left, so that "registering" and "register" meet."""
+    shorter = re.sub(r"(?<=...)(?:ies|ied)$", "y", word)
+    shorter = re.sub(r"(?<=...)(?:ion|ing|ed|er|or|ment|ly|(?<!s)s|at|e)$|(?<=..(.))\1$", "", shorter)
+    return word if shorter == word else stem(shorter)
 
 
 _NEUTRAL = frozenset(map(stem, _NEUTRAL_TEXT.split()))
@@ -44,6 +46,7 @@ def evidence(block: Block, gap: int) -> frozenset[str]:
     That is the path to the gap, and what the block does next. Other branches say nothing about it.
     """
     heads = [block.method.name, *(around.name for around in block.method.owner.enclosing())]
+    heads += block.method.unit.package.split(".")[2:]
     near = block.steps[max(0, gap - 8) : gap + 6]
     for around in block.enclosing():
         heads.append(around.header)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from lance_cli.propose import features, tokens
+from lance_cli.propose import copying, features, tokens
 
 Array = Any  # numpy's or torch's
 
@@ -26,6 +26,8 @@ LAYERS = {
     "position_score": (_NARROW, 1),
     "level": (_WIDE, 2 * _NARROW),
     "level_evidence": (features.LEVEL_EVIDENCE, 2 * _NARROW),
+    "copy": (copying.SIGNS, 24),
+    "copy_score": (24, 1),
     "level_scores": (2 * _NARROW, 6),
 }
 
@@ -62,3 +64,7 @@ class Placer:
     def level(self, described: Array, evidence: Array) -> Array:
         hidden = self._layer("level", described) + self._layer("level_evidence", evidence)
         return self._layer("level_scores", hidden.clip(min=0))
+
+    def copy(self, signs: Array) -> Array:
+        """For each exemplar, the log-odds that its message is exactly the one to write."""
+        return self._layer("copy_score", self._layer("copy", signs).clip(min=0))[:, 0]

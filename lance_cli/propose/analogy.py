@@ -1,0 +1,55 @@
+"""Carries a statement over to other code, by swapping the names in which the two differ."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from os.path import commonprefix
+
+from lance_cli.statement import Statement
+from lance_cli.words import words
+
+Words = tuple[str, ...]
+_MAX_SWAP = 3
+
+
+@lru_cache(maxsize=1 << 12)
+def _difference(old_name: str, new_name: str) -> tuple[Words, Words] | None:
+    """(device,) and (asset,) for `findDeviceById` and `findAssetById`."""
+    old, new = words(old_name), words(new_name)
+    head = len(commonprefix([old, new]))
+    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    is_analogous = head + tail > 0 and 0 < len(old) <= _MAX_SWAP and 0 < len(new) <= _MAX_SWAP
+    return (old, new) if is_analogous else None
+
+
+def _swap_words(text: str, old: Words, new: Words, is_code: bool) -> str:
+    """Each replacement takes the case and the spacing of what it replaces."""
+    if old[0] not in text.lower():
+        return text
+
+    def spell(found: re.Match[str]) -> str:
+        written, around = found[0], text[max(0, found.start() - 1) : found.start()] + text[found.end() :][:1]
+        if written.isupper():
+            return ("_" if is_code else " ").join(new).upper()
+        is_joined = is_code or any(map(str.isalpha, around)) or (len(old) > 1 and " " not in written)
+        joined = new[0] + "".join(word.capitalize() if is_joined else f" {word}" for word in new[1:])
+        return joined[0].upper() + joined[1:] if written[0].isupper() else joined
+
+    return re.sub(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{'[ _]?'.join(old)})(?![a-z])", spell, text)
+
+
+def carried_over(statement: Statement, renamed: list[tuple[str, str]], still_here: set[str]) -> Statement:
+    """`renamed` pairs old names with new ones. Words that the new code has as well are left alone."""
+    texts, values = statement.texts, statement.values
+    for old, new in renamed:
+        if old == new:
+            continue
+        if any(old in piece for piece in texts):
+            # A plain word such as "close" is a method's name only where it is written as a call.
+            ending = r"\b" if re.search(".[A-Z]", old) else r"(?=\()"
+            texts = tuple(re.sub(rf"\b{re.escape(old)}{ending}", new, piece) for piece in texts)
+        if (swap := _difference(old, new)) and not still_here.issuperset(swap[0]):
+            texts = tuple(_swap_words(piece, *swap, is_code=False) for piece in texts)
+            values = tuple(_swap_words(value, *swap, is_code=True) for value in values)
+    return replace(statement, texts=texts, values=values)
