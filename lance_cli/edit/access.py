@@ -44,8 +44,8 @@ class Access:
                 return any(logger.is_static for outer in around for logger in loggers.loggers_of(outer))
         return False
 
-    def receivers(self, calls: list[LogCall]) -> Iterator[Receiver]:
-        """The usable loggers, the nearest first. `calls` are the file's own."""
+    def own_receivers(self, calls: list[LogCall]) -> Iterator[Receiver]:
+        """The usable members and locals, the nearest first. `calls` are the file's own."""
         for holder, reach in self._types():
             for logger in loggers.loggers_of(holder):
                 is_ready = self._is_ready(logger, holder, reach)
@@ -54,7 +54,6 @@ class Access:
         for reach in self.values.reaches:
             if isinstance(reach.target, Variable) and (local := self._local(reach.target)):
                 yield local
-        yield from self._from_elsewhere(calls)
 
     def _is_ready(self, logger: Logger, holder: TypeDeclaration, reach: Reach) -> bool:
         if reach.is_static and not logger.is_static:
@@ -175,7 +174,7 @@ class Access:
             return None
         return Receiver(variable.name, framework)
 
-    def _from_elsewhere(self, calls: list[LogCall]) -> Iterator[Receiver]:
+    def borrowed_receivers(self, calls: list[LogCall]) -> Iterator[Receiver]:
         """Loggers of other classes that the file imports or already calls, and static facades."""
         owner = self.method.owner
         own_calls = [call for _, _, call in self.method.logs]
@@ -206,6 +205,8 @@ class Access:
 @lru_cache(maxsize=1024)
 def _may_be_null(variable: Variable) -> bool:
     """Whether the code around a variable allows for it being null."""
+    if "transient" in variable.modifiers and not variable.is_static:
+        return True  # after deserialisation
     if variable.kind == "field" and variable.is_final and variable.initial:
         return variable.initial.type == "null_literal"
     if any(map(_NULLABLE.fullmatch, variable.modifiers)):

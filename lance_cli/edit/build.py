@@ -20,7 +20,9 @@ _ARTIFACTS = {
     r"commons-logging": frameworks.COMMONS,
     r"log4j|reload4j": frameworks.LOG4J1,
 }
-_GRADLE_DEPENDENCY = re.compile(r"""(?m)^\s*(?:implementation|api|compile)\b[\s(]*["'][\w.-]+:([\w.-]+)""")
+_GRADLE_DEPENDENCY = re.compile(
+    r"""(?m)^\s*(?:implementation|api|compile)\b[\s(]*(?:["'][\w.-]+:|libs\.)([\w.-]+)"""
+)
 
 
 def read_text(project: Project, path: str) -> str:
@@ -63,7 +65,9 @@ def module_descriptor(project: Project, path: str) -> str | None:
 def declared_framework(project: Project, module: str) -> Framework | None:
     """The framework that a module's main code is compiled against."""
     gradle = read_text(project, f"{module}build.gradle") + read_text(project, f"{module}build.gradle.kts")
-    artifacts = _GRADLE_DEPENDENCY.findall(re.sub(r"(?ms)/\*.*?\*/|^\s*(?:sub|constraints).*", "", gradle))
+    own = re.sub(r"(?ms)/\*.*?\*/|^\s*(?:subprojects|constraints)\b.*", "", gradle)
+    # A version catalog writes `slf4j.api` for `slf4j-api`.
+    artifacts = [name.replace(".", "-") for name in _GRADLE_DEPENDENCY.findall(own)]
     artifacts += _maven_dependencies(project, module)
     for pattern, framework in _ARTIFACTS.items():
         if any(re.fullmatch(pattern, artifact) for artifact in artifacts):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 Argument = tuple[str, ...]  # terms joined by `+`
 
-_TAB_WIDTH = 8  # Checkstyle's default, and the widest in use
 _SHORTEST_PIECE = 16
 
 
@@ -16,7 +15,7 @@ class Wrapping:
     continuation: str
     plus_ends_line: bool
     brace_on_own_line: bool
-    tab_width: int = _TAB_WIDTH
+    tab_width: int
 
     def room_after(self, start: str) -> int:
         return self.line_length - len(start.expandtabs(self.tab_width))

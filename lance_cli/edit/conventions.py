@@ -3,9 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from itertools import islice
 
 from lance_cli.edit import build, lint
@@ -33,16 +33,20 @@ def calls_in(unit: Unit) -> list[LogCall]:
     return [call for method in outline(unit) for _, _, call in method.logs]
 
 
-def conventions_for(project: Project, path: str) -> "Conventions":
-    return _conventions(project, _module(project, path))
+class Survey:
+    """Finds the conventions that hold for a file. Nothing is read until they are asked something."""
 
+    def __init__(self, project: Project) -> None:
+        self._module_of = cache(partial(build.module_of, project))
+        self._conventions = cache(lambda module: Conventions(project, module, self._module_of))
 
-_module = lru_cache(maxsize=1024)(build.module_of)
+    def of(self, unit: Unit) -> "Conventions":
+        return self._conventions(self._module_of(unit.path))
 
 
 class Conventions:
-    def __init__(self, project: Project, module: str) -> None:
-        self._project, self._module = project, module
+    def __init__(self, project: Project, module: str, module_of: Callable[[str], str]) -> None:
+        self._project, self._module, self._module_of = project, module, module_of
         self._calls: dict[Framework, list[LogCall]] = {}
 
     def _sample(self, folder: str) -> Iterator[tuple[str, bytes]]:
@@ -50,7 +54,7 @@ class Conventions:
         paths = build.java_paths_under(self._project, folder)
         stride = max(len(paths) // _FILES_FOR_LAYOUT, 1)
         spread = (path for start in range(stride) for path in paths[start::stride] if not is_test(path))
-        own = (path for path in spread if folder != self._module or _module(self._project, path) == folder)
+        own = (path for path in spread if folder != self._module or self._module_of(path) == folder)
         for path in islice(own, _FILES_READ):
             raw = self._project.read(path)
             if raw and not is_generated(path, raw):
@@ -112,9 +116,6 @@ class Conventions:
         # The file's own order outweighs all the others'.
         files = self._layout_sample + [unit.code] * (_FILES_FOR_LAYOUT + 1)
         return configured_order(self.rules, unit.package) or LearnedOrder(files, unit.package)
-
-
-_conventions = lru_cache(maxsize=512)(Conventions)
 
 
 @lru_cache(maxsize=64)

@@ -1,140 +1,68 @@
 """Turns a statement and a slot into the edits that put it there."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
-from lance_cli.edit import hosts, placement, wrappers
-from lance_cli.edit.access import Access, Receiver
+from lance_cli.edit import placement, wrappers
 from lance_cli.edit.call import Call, Wrapping
-from lance_cli.edit.conventions import calls_in, conventions_for
-from lance_cli.edit.declaration import NewLogger, recipe_for
+from lance_cli.edit.conventions import Survey, calls_in
 from lance_cli.edit.imports import TypeNames, UnnameableError, import_edits
-from lance_cli.edit.insertion import Insertion, in_order
+from lance_cli.edit.insertion import Edit, Insertion, in_order
 from lance_cli.edit.layout import Layout
 from lance_cli.edit.manners import manners_for
 from lance_cli.edit.objections import linter_objects
-from lance_cli.edit.recipes import Recipe
 from lance_cli.edit.render import Renderer, literal
-from lance_cli.java import frameworks, loggers, startup, syntax
-from lance_cli.java.declarations import TypeDeclaration, Unit
-from lance_cli.java.frameworks import LEVEL_OF, Framework
+from lance_cli.edit.targets import Target, Targets
+from lance_cli.java import frameworks, syntax
+from lance_cli.java.declarations import Unit
 from lance_cli.java.slots import Slot
 from lance_cli.project import Project
 from lance_cli.settings import Settings
-from lance_cli.statement import LEVELS, Statement
+from lance_cli.statement import Statement
 
 _NEAREST_LEVEL = {"trace": "debug", "fatal": "error"}
+_TESTS_LEVEL = re.compile(r"\.is\w*(?:Enabled|Loggable)\(")
 _LONGEST_TAG = 23  # old Android releases throw beyond this
-
-
-@dataclass(frozen=True, slots=True)
-class _Target:
-    receiver: Receiver
-    new: NewLogger | None = None  # to be declared
-    facade: str = ""  # the qualified name of a type that may need importing
+_CHECKSTYLE_TAB, _USUAL_TAB = 8, 4
 
 
 class Editor:
     def __init__(self, project: Project, settings: Settings) -> None:
-        self._project, self._settings = project, settings
-        self._target = lru_cache(maxsize=256)(self._find_target)
-        self._recipe = lru_cache(maxsize=64)(self._find_recipe)
-        self._new_logger = lru_cache(maxsize=64)(self._plan_logger)
-        self._shapes = lru_cache(maxsize=64)(self._learn_shapes)
+        self._settings, self._survey = settings, Survey(project)
+        self._targets = Targets(project, settings, self._survey)
+        self._import_edits = lru_cache(maxsize=64)(self._place_import)
         self._layout = lru_cache(maxsize=8)(Layout)
 
     def can_log(self, slot: Slot) -> bool:
         """Whether a logger is usable at the slot, or one can be declared safely."""
-        rules = conventions_for(self._project, slot.method.unit.path).rules
-        return self._target(slot) is not None and not linter_objects(slot, rules)
+        return self._target(slot) is not None
 
     def has_logger(self, slot: Slot) -> bool:
-        target = self._target(slot)
-        return target is not None and target.new is None and not target.facade
+        target = self._targets.at(slot)
+        return target is not None and target.new is None and not target.is_new_facade
 
     def levels(self, slot: Slot) -> tuple[str, ...]:
         """The levels that can be written at the slot as themselves."""
-        target = self._target(slot)
-        return self._levels(target.receiver, slot.method.unit) if target else ()
+        target = self._targets.at(slot)
+        return self._targets.levels(target.receiver, slot.method.unit) if target else ()
 
     def insertion(self, slot: Slot, statement: Statement, before_line: int | None = None) -> Insertion | None:
         """None where the statement cannot be written safely, or not with its stack trace."""
         target = self._target(slot)
-        if target is None or not self.can_log(slot):
-            return None
         try:
-            return self._insertion(slot, target, statement, before_line)
+            return self._insertion(slot, target, statement, before_line) if target else None
         except (UnnameableError, UnicodeEncodeError):
             return None
 
-    def _levels(self, receiver: Receiver, unit: Unit) -> tuple[str, ...]:
-        framework = receiver.framework
-        if not framework.is_wrapper:
-            return tuple(level for level in LEVELS if LEVEL_OF[framework.word_for(level)] == level)
-        learned = {shape.level for shape in self._shapes(framework, receiver.is_type, unit)}
-        return tuple(level for level in LEVELS if level in learned)
-
-    def _learn_shapes(self, framework: Framework, is_static: bool, unit: Unit) -> list[wrappers.Shape]:
-        calls = [call for call in calls_in(unit) if call.framework == framework]
-        calls += conventions_for(self._project, unit.path).wrapper_calls(framework)
-        calls = [call for call in calls if not is_static or framework.types[0].endswith(call.receiver)]
-        return wrappers.shapes_of(self._project.find_type(framework.types[0], unit.path), calls, is_static)
-
-    def _find_target(self, slot: Slot) -> _Target | None:
-        access, unit = Access(slot), slot.method.unit
-        usable = [found for found in access.receivers(calls_in(unit)) if self._is_callable(found, slot)]
-        if usable:
-            return _Target(max(usable, key=lambda found: self._preference(found, slot)))
-        host = None if access.is_in_class_with_logger() else hosts.host_for(slot.method.owner)
-        recipe = self._recipe(unit) if host else None
-        if host is None or recipe is None:
-            return None
-        if recipe.is_facade:
-            target = _Target(
-                Receiver(recipe.type_name, recipe.framework, is_type=True), facade=recipe.type_name
-            )
-            return target if self._is_callable(target.receiver, slot) else None
-        new = self._new_logger(host, recipe)
-        if new.recipe is None:
-            return None
-        if new.is_static:
-            is_early = access.runs_before(host, None, new.anchor.end_byte)
-        else:
-            is_early = slot.method.root.id in startup.early_members(host)
-        code = None if is_early else access.spelling(new.recipe.name, new.is_static, host, [])
-        receiver = Receiver(code or "", new.recipe.framework)
-        return _Target(receiver, new) if code and self._is_callable(receiver, slot) else None
-
-    def _find_recipe(self, unit: Unit) -> Recipe | None:
-        return recipe_for(unit, self._project, conventions_for(self._project, unit.path), self._settings)
-
-    def _plan_logger(self, host: TypeDeclaration, recipe: Recipe) -> NewLogger:
-        return NewLogger(
-            host, recipe, self._project, conventions_for(self._project, host.unit.path), self._settings
+    def _target(self, slot: Slot) -> Target | None:
+        target = self._targets.at(slot)
+        return (
+            target if target and not linter_objects(slot, self._survey.of(slot.method.unit).rules) else None
         )
 
-    def _is_callable(self, receiver: Receiver, slot: Slot) -> bool:
-        if not receiver.framework.is_wrapper:
-            return True
-        around = (known for outer in slot.method.owner.enclosing() for known in outer.lineage.known)
-        is_inside = receiver.framework.types[0] in map(loggers.qualified_name, around)
-        return not is_inside and bool(self._levels(receiver, slot.method.unit))
-
-    def _preference(self, receiver: Receiver, slot: Slot) -> tuple[bool, bool, bool, int]:
-        """Among several loggers, the configured one, then the general one, then the most used."""
-        name = receiver.code.rpartition(".")[2]
-
-        def is_meant(written: str) -> bool:
-            return written.rpartition(".")[2] == name
-
-        is_general = bool(re.fullmatch(r"(?i)(?:[sm]?_|get)?log(?:ger)?(?:\(\))?", name))
-        in_method = any(is_meant(call.receiver) for _, _, call in slot.method.logs)
-        in_file = sum(is_meant(call.receiver) for call in calls_in(slot.method.unit))
-        return name == self._settings.logger_name, is_general, in_method, in_file
-
     def _insertion(
-        self, slot: Slot, target: _Target, statement: Statement, before_line: int | None
+        self, slot: Slot, target: Target, statement: Statement, before_line: int | None
     ) -> Insertion | None:
         unit, values = slot.method.unit, slot.values()
         layout, wrapping = self._layout(unit), self._wrapping(unit)
@@ -148,14 +76,15 @@ class Editor:
             names = TypeNames(target.new.host, target.new.host.visible_fields.__contains__)
             edits += target.new.edits(target.new.recipe, names, layout, wrapping)
             imports |= names.imports
-        if imports:
-            order = conventions_for(self._project, unit.path).import_order(unit)
-            edits += [edit for name in imports for edit in import_edits(name, unit, layout, order)]
-        unit.source.encode("".join(edit.text for edit in edits))
+        edits += [edit for name in imports for edit in self._import_edits(name, unit)]
+        unit.source.encode("".join(edit.text for edit in edits))  # an inherited name may not fit
         return Insertion(call.code, placed.line, in_order(edits))
 
+    def _place_import(self, name: str, unit: Unit) -> list[Edit]:
+        return import_edits(name, unit, self._layout(unit), self._survey.of(unit).import_order(unit))
+
     def _wrapping(self, unit: Unit) -> Wrapping:
-        layout, conventions = self._layout(unit), conventions_for(self._project, unit.path)
+        layout, conventions = self._layout(unit), self._survey.of(unit)
         rules = conventions.rules
         option = rules.text("OperatorWrap", "option", "nl")
         least = rules.number("Indentation", "lineWrappingIndentation", 4)
@@ -168,48 +97,41 @@ class Editor:
             self._settings.line_length or conventions.line_length(unit),
             layout.step,
             continuation,
-            option.lower() == "eol" if option else layout.ends_lines_with_plus,
-            layout.opens_on_own_line,
-            next(filter(None, widths), 8 if rules.checks else 4),
+            plus_ends_line=option.lower() == "eol" if option else layout.ends_lines_with_plus,
+            brace_on_own_line=layout.opens_on_own_line,
+            tab_width=next(filter(None, widths), _CHECKSTYLE_TAB if rules.checks else _USUAL_TAB),
         )
 
-    def _call(self, slot: Slot, target: _Target, statement: Statement, names: TypeNames) -> Call | None:
+    def _call(self, slot: Slot, target: Target, statement: Statement, names: TypeNames) -> Call | None:
         unit, values, framework = slot.method.unit, slot.values(), target.receiver.framework
-        if statement.level not in self._levels(target.receiver, unit):
+        if statement.level not in self.levels(slot):
             statement = replace(statement, level=_NEAREST_LEVEL.get(statement.level, statement.level))
-        calls = [call for call in calls_in(unit) if call.framework == framework]
-        manners = manners_for(statement, calls)
-        if any(
-            re.search(r"\.is\w*(?:Enabled|Loggable)\(", block.header)
-            for block in slot.block.enclosing()
-            if block.kind == "then"
-        ):
+        manners = manners_for(statement, [call for call in calls_in(unit) if call.framework == framework])
+        if any(_TESTS_LEVEL.search(block.header) for block in slot.block.enclosing() if block.kind == "then"):
             manners = replace(manners, is_guarded=False)
         types = tuple(values.type_of(value) or "" for value in statement.values)
-        receiver = names(target.facade) if target.facade else target.receiver.code
-        requires_this = conventions_for(self._project, unit.path).rules.text(
-            "RequireThis", "validateOnlyOverlapping", "true"
-        )
-        if manners.says_this or requires_this == "false":
-            receiver = _with_this(receiver, slot, target.new is not None and not target.new.is_static)
+        receiver = names(target.receiver.code) if target.is_new_facade else target.receiver.code
+        rules = self._survey.of(unit).rules
+        if manners.says_this or rules.text("RequireThis", "validateOnlyOverlapping", "true") == "false":
+            is_new_field = target.new is not None and not target.new.is_static
+            is_new_here = is_new_field and slot.method.owner.outer is None
+            receiver = f"this.{receiver}" if is_new_here else _with_this(receiver, slot)
             statement = replace(
                 statement, values=tuple(_with_this(value, slot) for value in statement.values)
             )
         renderer = Renderer(statement, types, receiver, manners, names)
         if framework.is_wrapper:
-            shapes = self._shapes(framework, target.receiver.is_type, unit)
             thrown = values.readable(statement.throwable or "")
+            shapes = self._targets.shapes(target.receiver, unit)
             return renderer.wrapper_call(wrappers.fitting(shapes, statement, thrown.type if thrown else ""))
         return renderer.call(framework, _android_tag(slot) if framework is frameworks.ANDROID else "")
 
 
-def _with_this(expression: str, slot: Slot, is_new_field: bool = False) -> str:
+def _with_this(expression: str, slot: Slot) -> str:
     """An expression with `this.` in front, if it starts with an instance field of the innermost class."""
     variable, reach = slot.values().lookup(expression.partition(".")[0]) or (None, None)
     is_own = variable and reach and reach.target is slot.method.owner and not variable.is_static
-    return (
-        f"this.{expression}" if is_own or (is_new_field and slot.method.owner.outer is None) else expression
-    )
+    return f"this.{expression}" if is_own else expression
 
 
 def _android_tag(slot: Slot) -> str:
@@ -218,8 +140,7 @@ def _android_tag(slot: Slot) -> str:
     used = [syntax.text(syntax.arguments(syntax.parts(call.node)[0])[0]) for call in calls]
     for tag in (*used, "TAG", "LOG_TAG"):
         variable = values.readable(tag)
-        if re.fullmatch(syntax.STRING, tag) or (
-            variable and variable.kind == "field" and variable.type == "String"
-        ):
+        is_constant = variable and variable.is_static and variable.is_final and variable.type == "String"
+        if is_constant or re.fullmatch(syntax.STRING, tag):
             return tag
     return literal(slot.method.owner.top_level.name[:_LONGEST_TAG])

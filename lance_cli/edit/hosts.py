@@ -27,16 +27,15 @@ _COMPONENTS = ("Component", "Service", "Repository", "Controller", "RestControll
 
 def host_for(owner: TypeDeclaration) -> TypeDeclaration | None:
     """The outermost class around some code that can take a static logger."""
-    around = list(owner.enclosing())
-    if any(map(_is_part_of_logging, around)):
-        return None
-    return next(filter(_can_host, reversed(around)), None)
+    return next(filter(_can_host, reversed(list(owner.enclosing()))), None)
 
 
-def _is_part_of_logging(declared: TypeDeclaration) -> bool:
+def is_part_of_logging(owner: TypeDeclaration) -> bool:
     """A log in an appender, or in a logger, would call itself."""
-    is_logger = declared.name and loggers.framework_of(declared.name, declared)
-    return bool(is_logger) or any(map(_PART_OF_LOGGING.search, declared.lineage.foreign))
+    return any(
+        loggers.framework_of(around.name, around) or any(map(_PART_OF_LOGGING.search, around.lineage.foreign))
+        for around in owner.enclosing()
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -1,7 +1,7 @@
 """Where a new import belongs among a file's others."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import combinations
@@ -29,29 +29,33 @@ class LearnedOrder:
     def __init__(self, files: Iterable[bytes], package: str) -> None:
         words = package.split(".")
         self._own = ".".join(words[: 3 if words[:2] == ["org", "apache"] else 2]) + "."
-        self._votes: dict[tuple[str, str], Counter[Relation]] = {}
-        for code in files:
-            for (one, group), (other, later_group) in combinations(self._first_of_each_kind(code).items(), 2):
-                self._votes.setdefault((one, other), Counter())[Relation(True, group != later_group)] += 1
-                self._votes.setdefault((other, one), Counter())[Relation(False, group != later_group)] += 1
+        # In a vote, None stands for "by the alphabet".
+        self._votes: defaultdict[tuple[str, str], Counter[tuple[bool | None, bool]]] = defaultdict(Counter)
+        for code, weight in Counter(files).items():
+            for (one, early), (other, late) in combinations(self._by_kind(code).items(), 2):
+                names = [name for _, _, name in sorted(early + late)]
+                is_apart = {group for _, group, _ in early}.isdisjoint(group for _, group, _ in late)
+                is_sorted = not is_apart and (names == sorted(names) or early[-1] > late[0])
+                self._votes[one, other][None if is_sorted else True, is_apart] += weight
+                self._votes[other, one][None if is_sorted else False, is_apart] += weight
 
     def _kind(self, name: str) -> str:
         return self._own if name.startswith(self._own) else re.split("[. ]", name)[0]
 
-    def _first_of_each_kind(self, code: bytes) -> dict[str, int]:
-        """With the number of the group that it stands in."""
-        found: dict[str, int] = {}
+    def _by_kind(self, code: bytes) -> dict[str, list[tuple[int, int, str]]]:
+        """Each import with its offset and the number of its group."""
+        found: dict[str, list[tuple[int, int, str]]] = {}
         group = end = 0
         for line in _IMPORT.finditer(code):
             group += bool(re.search(rb"\n\s*\n", code[end : line.start()]))
-            end = line.end()
-            found.setdefault(self._kind(line[1].decode()), group)
+            end, name = line.end(), line[1].decode()
+            found.setdefault(self._kind(name), []).append((end, group, name))
         return found
 
     def relate(self, new: str, other: str) -> Relation:
-        kinds = self._kind(new), self._kind(other)
-        if votes := self._votes.get(kinds):
-            return votes.most_common(1)[0][0]
+        if votes := self._votes.get((self._kind(new), self._kind(other))):
+            is_before, is_apart = votes.most_common(1)[0][0]
+            return Relation(new < other if is_before is None else is_before, is_apart)
         is_static = other.startswith(_STATIC)
         return Relation(new < other and not is_static, is_static)
 

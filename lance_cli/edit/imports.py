@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate
 
 from tree_sitter import Node
 
@@ -80,10 +81,8 @@ def import_edits(name: str, unit: Unit, layout: Layout, order: ImportOrder) -> l
     imports = [node for node in header if node.type == "import_declaration"]
     relations = [order.relate(name, _imported(node)) for node in imports]
     # The gap that disagrees with the fewest imports, in case the file is not quite in order.
-    index = min(
-        range(len(imports) + 1),
-        key=lambda gap: sum(relation.is_before == (at < gap) for at, relation in enumerate(relations)),
-    )
+    costs = list(accumulate((1 if relation.is_before else -1 for relation in relations), initial=0))
+    index = costs.index(min(costs))
     joins_previous = index > 0 and not relations[index - 1].is_apart
     joins_next = index < len(imports) and not relations[index].is_apart
     if joins_previous and joins_next:

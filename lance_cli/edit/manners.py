@@ -19,6 +19,7 @@ class Manners:
     placeholders: Placeholders | None = None  # None where the file shows no habit
     is_fluent: bool = False
     passes_level: bool = False  # `log(Level.INFO, …)` where `info(…)` would do
+    avoids_varargs: bool = False  # as it must with SLF4J before 1.7
     says_this: bool = False
     is_guarded: bool = False
     guard: str | None = None  # a test for this very level that the file calls, such as `isDebugEnabled()`
@@ -40,10 +41,12 @@ def manners_for(statement: Statement, calls: Sequence[LogCall]) -> Manners:
     # Many guard only the calls that have values to format.
     alike = [call for call in peers if bool(call.statement.values) == bool(statement.values)]
     simple = [call for call in calls if call.placeholders == "none" and not call.statement.throwable]
+    crowded = [call for call in calls if call.placeholders != "none" and len(call.statement.values) > 2]
     return Manners(
         _usual_placeholders(calls),
         is_fluent=_mostly(call.method.startswith("at") for call in calls),
         passes_level=_mostly(call.method == "log" for call in simple),
+        avoids_varargs=_mostly(b"new Object[]" in (call.node.text or b"") for call in crowded),
         says_this=_mostly(syntax.text(call.node).startswith("this.") for call in calls),
         is_guarded=_mostly(call.guard is not None for call in alike or peers),
         guard=next((test[1] for test in tests if test), None),

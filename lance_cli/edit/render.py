@@ -83,6 +83,12 @@ class Renderer:
             return style  # their own linters reject a message that is not a constant
         if framework.name in ("jul", "system") and self.statement.throwable:
             return "none"  # no overload takes both parameters and a throwable
+        if (
+            framework.name == "slf4j"
+            and self.manners.avoids_varargs
+            and len(self.types + tuple(self._thrown)) > 2
+        ):
+            return "none"
         is_whole_message = self.statement.texts == ("", "") and self.types[0] in _STRING
         return "none" if habit == "none" or is_whole_message else style
 

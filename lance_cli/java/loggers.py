@@ -68,7 +68,7 @@ def is_in_jdk(type_name: str, unit: Unit) -> bool:
 
 def framework_of(type_name: str, within: TypeDeclaration, initial: str = "") -> Framework | None:
     """The framework of a variable with that type and initialiser, if it is a logger."""
-    named = getattr(within.unit.project, "logger_type", None)
+    named = within.unit.project.logger_type
     is_named = named is not None and type_name.endswith(named.rpartition(".")[2])
     if not (is_named or _LOGGER_TYPE.search(type_name) or _OWN_LOGGER_TYPE.search(type_name)):
         return None

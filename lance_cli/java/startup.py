@@ -1,6 +1,6 @@
 """Finds the code that runs while a class or an object is still being initialised.
 
-Calls are followed by name within the file and its supertypes, so the answer errs towards "runs early".
+Calls are followed by name through the file and its supertypes, so the answer errs towards "runs early".
 """
 
 import re
@@ -59,9 +59,17 @@ def _targets(unit: Unit) -> dict[str, list[Node]]:
     return found
 
 
-def _reached(starts: list[tuple[Node, int]], declared: TypeDeclaration) -> frozenset[int]:
+def _callers_back(names: Iterable[str], declared: TypeDeclaration) -> set[Unit]:
+    """The files of those of the named types that mention a type, and so may call it in turn."""
+    named = (declared.unit.resolve(name, declared) for name in names if name[:1].isupper())
+    return {other.unit for other in named if other and declared.name.encode() in other.unit.code}
+
+
+def _reached(
+    starts: list[tuple[Node, int]], declared: TypeDeclaration, follows_out: bool = False
+) -> frozenset[int]:
     """The ids of the given members, each up to an offset, and of all that they can run."""
-    tables = [_targets(unit) for unit in {ancestor.unit for ancestor in declared.lineage.known}]
+    units = {ancestor.unit for ancestor in declared.lineage.known}
     seen = {member.id for member, end in starts if end == member.end_byte}
     pending = list(starts)
     while pending:
@@ -71,8 +79,10 @@ def _reached(starts: list[tuple[Node, int]], declared: TypeDeclaration) -> froze
         ]
         if member.type == "enum_constant" and member.parent and member.parent.parent:
             names.append(field_text(member.parent.parent, "name"))
+        if follows_out:
+            units |= _callers_back(names, declared)
         keys = {key for name in names for key in (name, f"new {name}")}
-        for target in (target for table in tables for key in keys for target in table.get(key, ())):
+        for target in (target for unit in units for key in keys for target in _targets(unit).get(key, ())):
             if target.id not in seen:
                 seen.add(target.id)
                 pending.append((target, target.end_byte))
@@ -153,14 +163,15 @@ def is_always_assigned(field: Variable) -> bool:
         block = write.parent.parent if write and write.parent else None
         return block is not None and member in (block, block.parent)
 
-    def delegates(constructor: Node) -> bool:
-        call = syntax.part_of_type(syntax.child(constructor, "body"), "explicit_constructor_invocation")
-        return call is not None and field_text(call, "constructor") == "this"
+    def is_excused(constructor: Node) -> bool:
+        listed = syntax.statements(syntax.child(constructor, "body"))
+        delegates = any(field_text(first, "constructor") == "this" for first in listed[:1])
+        return delegates or any(last.type == "throw_statement" for last in listed[-1:])
 
     if any(map(assigns, _initialisers(field.owner, field.is_static))):
         return True
     constructors = [] if field.is_static else _constructors(field.owner)
-    return bool(constructors) and all(assigns(member) or delegates(member) for member in constructors)
+    return bool(constructors) and all(assigns(member) or is_excused(member) for member in constructors)
 
 
 @lru_cache(maxsize=256)
@@ -180,4 +191,4 @@ def members_before(declared: TypeDeclaration, field: Variable | None, offset: in
                 ready = ready if member.type in syntax.CONSTRUCTORS else min(ready, member.start_byte)
     earlier = _initialisers(owner, is_static)
     starts += _whole(part for part in earlier if part.type == "enum_constant" or part.start_byte < ready)
-    return _reached(starts, declared) if starts else frozenset()
+    return _reached(starts, declared, follows_out=True) if starts else frozenset()

@@ -25,8 +25,7 @@ class Marked:
         files = {"A.java": files} if isinstance(files, str) else files
         self.path, source = next(iter(files.items()))
         self.contents = {path: text.replace(MARK, "").encode(encoding) for path, text in files.items()}
-        self.project = Project(self.contents, self.contents.get)
-        self.project.logger_type = settings.get("framework")
+        self.project = Project(self.contents, self.contents.get, logger_type=settings.get("framework"))
         self.editor = Editor(self.project, Settings(**settings))
         self.unit = self.project.unit(self.path)
         self.all_slots = [slot for method in outline(self.unit) for slot in slots_of(method, True)]
