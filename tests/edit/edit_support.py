@@ -51,9 +51,9 @@ class Marked:
         return splice(self.unit, insertions)
 
 
-def statements_in(raw, contents=None, path="A.java"):
+def statements_in(raw, contents=None, path="A.java", logger_type=None):
     contents = (contents or {}) | {path: raw}
-    unit = Project(contents, contents.get).unit(path)
+    unit = Project(contents, contents.get, logger_type=logger_type).unit(path)
     return [call.statement for method in outline(unit) for _, _, call in method.logs]
 
 

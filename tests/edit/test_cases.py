@@ -43,4 +43,6 @@ def test_case(case):
 
     expected = side(diffs[marked.path], "-").replace(MARK, "")
     assert edited.decode() == expected
-    assert set(statements) <= set(statements_in(edited, marked.contents, marked.path))
+    assert set(statements) <= set(
+        statements_in(edited, marked.contents, marked.path, settings.get("framework"))
+    )
