@@ -9,11 +9,12 @@ from lance_cli.statement import LEVELS, Statement
 MAX_VALUES = 5
 _MAX_TEXT = 160
 # Other scripts may not fit the file's encoding. The rest would be interpreted.
-_UNFIT_CHARACTERS = re.compile(r"[^ -~]|\$\{|\{\d*\}|%[sd]|\\u")
+_UNFIT_CHARACTERS = re.compile(r"[^ -~\t]|\$\{|\{\d*\}|%[sd]|\\u")
 _SOMEBODYS_DATA = re.compile(
     r"[\w.]+@\w+\.\w|://|\b\d+\.\d+\.\d+\.\d+\b|\d(?:[ ()-]{0,2}\d){6}"
     r"|\b(?=[A-Za-z_+/-]*\d)(?=[\d_+/-]*[A-Za-z])[\w+/-]{16,}|\b(?:Bearer|Basic) (?=\S*[\d=])|-----BEGIN"
 )
+_MESSAGE = re.compile(r"(?i)(?:msg|message|error|reason)(?:\(\))?$")
 _HOLE = "\0"
 _WORD = r"(?!(?:is|was|to)\b)[A-Za-z][\w.-]{0,30}"
 # Up to three words, then what joins them to a value, then the value.
@@ -46,8 +47,15 @@ def is_fit_to_print(statement: Statement, secret_names: tuple[str, ...] = ()) ->
     if any(_UNFIT_CHARACTERS.search(piece) or _SOMEBODYS_DATA.search(piece) for piece in statement.texts):
         return False
     has_words = any(re.search("[A-Za-z]{2}", piece) for piece in statement.texts)
-    is_bare_failure = len(statement.values) == 1 and statement.throwable is not None
-    return (has_words or is_bare_failure) and not _gives_secret_away(statement, secret_names)
+    is_lone_value = len(statement.values) == 1
+    speaks_for_itself = is_lone_value and (statement.throwable or _MESSAGE.search(statement.values[0]))
+    return bool(has_words or speaks_for_itself) and not _gives_secret_away(statement, secret_names)
+
+
+def _is_text_or_framed(statement: Statement, values: Values) -> bool:
+    """A message of its own must be a string: an object called `message` says nothing by itself."""
+    is_alone = not any(statement.texts) and statement.throwable is None
+    return not is_alone or values.type_of(statement.values[0]) == "String"
 
 
 def vet(statement: Statement, values: Values) -> bool:
@@ -56,5 +64,6 @@ def vet(statement: Statement, values: Values) -> bool:
         and len(statement.values) <= MAX_VALUES
         and is_fit_to_print(statement, values.secret_names)
         and all(map(values.allows, statement.values))
+        and _is_text_or_framed(statement, values)
         and (statement.throwable is None or values.allows_throwable(statement.throwable))
     )

@@ -40,8 +40,8 @@ JAVAC = [
 ]
 # More values than this could push a method past 64 KB of bytecode. Such files are checked, but not generated.
 _MAX_PLACEMENTS_IN_METHOD = 1500
-_STOP_AFTER_CHECKS = "--should-stop=ifNoError=FLOW"
-_CHAIN = re.compile(r"(?<![\w$.])[A-Za-z_][\w$]*(?:\(\))?(?:(?:\.\w+\(\))+|\.length\b|(?<=\)))")
+STOP_AFTER_CHECKS = "--should-stop=ifNoError=FLOW"
+_CHAIN = re.compile(r"(?<![\w$.])[A-Za-z_][\w$]*(?:\(\))?(?:\.\w+(?:\(\)|(?![\w(])))*(?<=[\w)])")
 
 
 def open_sources(location: Path) -> Project:
@@ -68,7 +68,8 @@ def statements_for(slot: Slot, chains: list[str], tally: Counter[str]) -> Iterat
     for kind, candidates in (("names", names), ("chains", ["this", *chains])):
         for candidate in candidates:
             root = re.split(r"[.(]", candidate)[0]
-            if kind == "chains" and root not in ("this", *names) and not candidate.startswith(f"{root}("):
+            is_in_reach = root in ("this", *names) or root[0].isupper() or candidate.startswith(f"{root}(")
+            if kind == "chains" and not is_in_reach:
                 continue
             tally[kind] += 1
             if values.allows(candidate):
@@ -96,7 +97,8 @@ def fill(unit: Unit, editor: Editor, tally: Counter[str]) -> tuple[bytes, bool]:
         tally.update(
             {"gaps": sum(len(block.steps) + 1 for block in method.blocks), "legal": len(slots_of(method))}
         )
-        chains = list(dict.fromkeys(_CHAIN.findall(syntax.bare_code(syntax.text(method.node)))))
+        written = dict.fromkeys(_CHAIN.findall(syntax.bare_code(syntax.text(method.node))))
+        chains = [chain for chain in written if not syntax.IDENTIFIER.fullmatch(chain)]
         before = tally["placements"]
         for slot in slots:
             known = len(insertions)
@@ -153,7 +155,7 @@ def check(project: Project, paths: list[str], least: int, folder: Path) -> tuple
         tally.update(files=1, oversized=is_oversized)
     for is_oversized, batch in batches.items():
         errors += compile_errors(
-            folder / str(is_oversized), batch, [_STOP_AFTER_CHECKS] if is_oversized else []
+            folder / str(is_oversized), batch, [STOP_AFTER_CHECKS] if is_oversized else []
         )
     return tally, errors
 

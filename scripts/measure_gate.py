@@ -22,7 +22,7 @@ from lance_cli.settings import Settings
 from lance_train import corpus
 
 _MAY_LOG = re.compile(rb"\.\s*(?:trace|debug|info|warn\w*|error|fatal|severe|fine\w*|log|at[A-Z]\w+)\w?\s*\(")
-_CHAIN = re.compile(r"[\w$]+(?:\(\))?(?:\.[\w$]+\(\))*(?:\.length)?")
+_CHAIN = re.compile(r"[\w$]+(?:\(\))?(?:\.[\w$]+(?:\(\))?)*")
 
 Outcome = tuple[str, str | None, str]  # what was measured, why it was refused, and the code
 

@@ -5,7 +5,7 @@ from itertools import islice
 from tree_sitter import Node
 
 from lance_cli.java import syntax
-from lance_cli.java.declarations import TypeDeclaration, Variable
+from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Variable
 from lance_cli.java.scope import Scope, reaches
 
 _NOT_CONSTANT = frozenset(
@@ -21,6 +21,14 @@ def may_be_constant(variable: Variable) -> bool:
     if not variable.is_final or variable.initial is None or variable.kind not in ("field", "local"):
         return False
     return not any(syntax.outermost(variable.initial, _NOT_CONSTANT))
+
+
+def is_literal_constant(variable: Variable) -> bool:
+    """Whether a variable is a constant for certain, because no other name has a part in it."""
+    is_simple = variable.type in PRIMITIVES or variable.type == "String"
+    if not is_simple or not variable.is_final or variable.initial is None:
+        return False
+    return not any(syntax.outermost(variable.initial, _OPERANDS))
 
 
 def may_be_true_constant(condition: Node, scope: Scope) -> bool:

@@ -24,6 +24,9 @@ class Surroundings(Protocol):
     @property
     def secret_names(self) -> tuple[str, ...]: ...
 
+    @property
+    def logger_type(self) -> str | None: ...
+
     def find_type(self, qualified_name: str, near: str) -> TypeDeclaration | None: ...
 
     def read(self, path: str) -> bytes | None: ...
@@ -295,7 +298,7 @@ class Unit:
         return self.imports.get(first, first) + dot + rest
 
     @cached_property
-    def _local_type_names(self) -> frozenset[str]:
+    def local_type_names(self) -> frozenset[str]:
         """Cheaply, a superset of the names of local classes and type variables."""
         code = self.code.decode()
         declared = re.findall(r"(?:class|record|enum|interface)\s+([\w$]+)", code)
@@ -307,7 +310,7 @@ class Unit:
 
     def local_type(self, name: str, at: Node) -> Node | None:
         """The local class or the type variable that a simple name means at a node."""
-        if name not in self._local_type_names:
+        if name not in self.local_type_names:
             return None
         for around in reversed(syntax.ancestors(at, self.root)):
             if around.type in syntax.BLOCKS or around.type == "switch_block_statement_group":

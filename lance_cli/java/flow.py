@@ -88,7 +88,7 @@ class Flow:
     def _declare(self, scope: Scope, facts: Facts, variables: Iterable[Variable]) -> Point:
         for variable in variables:
             scope, facts = Scope(variable, scope), self._assigned(variable.name, facts)
-            if variable.kind in ("catch", "pattern") or nullness.is_annotated_non_null(variable):
+            if nullness.starts_non_null(variable) or nullness.is_annotated_non_null(variable):
                 facts = facts.knowing(variable.name)
             elif variable.name in facts.non_null:
                 facts = facts.forgetting([variable.name])
@@ -424,9 +424,9 @@ class Flow:
             if len(tested) == 1:
                 present, absent = _Branch(self._dereference(tested[0], facts)), _Branch(facts)
                 return (present, absent) if operator == "!=" else (absent, present)
-        name, when = nullness.implied_by(node)
-        if name:
-            present, absent = _Branch(facts.knowing(name)), _Branch(facts)
+        implied, when = nullness.implied_by(node)
+        if implied:
+            present, absent = _Branch(facts.knowing(implied)), _Branch(facts)
             return (present, absent) if when else (absent, present)
         return _Branch(facts), _Branch(facts)
 

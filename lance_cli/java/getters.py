@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from lance_cli.java import loggers, nullness, printable, references, startup, syntax
+from lance_cli.java import constants, loggers, nullness, printable, references, startup, syntax, types
 from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Variable
 from lance_cli.java.syntax import field_text
 from lance_cli.java.taint import Secrecy, taint_of
 from lance_cli.java.types import Type
 
 # For each type, its calls and what they give. `?` marks a result that may be null, `<0>` a type argument.
-_COLLECTIONS = "List Set Map Collection Queue Deque SortedSet SortedMap ArrayList LinkedList ArrayDeque HashMap HashSet TreeMap TreeSet LinkedHashMap LinkedHashSet"
+_COLLECTIONS = """List Set Map Collection Queue Deque SortedSet SortedMap ArrayList LinkedList ArrayDeque
+    HashMap HashSet TreeMap TreeSet LinkedHashMap LinkedHashSet"""
 _CONCURRENT = "ConcurrentMap ConcurrentHashMap CopyOnWriteArrayList"
 _SIZED = "size:int isEmpty:boolean"
-_REQUEST = "getRequestURI:String? getMethod:String? getServletPath:String? getContextPath:String? getPathInfo:String?"
+_REQUEST = "getRequestURI:String? getMethod:String? getServletPath:String? getContextPath:String?"
 _LIBRARY = {
     "java.lang.String": "length:int isEmpty:boolean trim:String",
     "java.lang.StringBuilder": "length:int",
@@ -28,14 +29,16 @@ _LIBRARY = {
     "java.lang.reflect.Method": "getName:String getDeclaringClass:java.lang.Class",
     "java.lang.reflect.Field": "getName:String getDeclaringClass:java.lang.Class",
     "java.io.File": "getName:String getPath:String getAbsolutePath:String getParent:String?",
-    "java.nio.file.Path": "getFileName:java.nio.file.Path? getParent:java.nio.file.Path? toAbsolutePath:java.nio.file.Path",
+    "java.nio.file.Path": "getFileName:Object? getParent:Object? toAbsolutePath:java.nio.file.Path",
     "java.net.URI": "getHost:String? getPort:int getPath:String? getScheme:String?",
     "java.net.URL": "getHost:String? getPort:int getPath:String? getProtocol:String",
     "java.net.InetAddress": "getHostAddress:String",
     "java.net.InetSocketAddress": "getHostString:String getPort:int getAddress:java.net.InetAddress?",
-    "java.net.Socket": "getPort:int getLocalPort:int getRemoteSocketAddress:Object? getInetAddress:java.net.InetAddress?",
+    "java.net.Socket": "getPort:int getLocalPort:int getRemoteSocketAddress:Object? getInetAddress:Object?",
     "java.sql.SQLException": "getSQLState:String? getErrorCode:int",
     "java.time.Duration": "getSeconds:long toMinutes:long",
+    "javax.management.ObjectName": "getCanonicalName:String",
+    "org.apache.hadoop.fs.Path": "getName:String toUri:java.net.URI",
     "java.time.Instant": "getEpochSecond:long",
     "java.util.Date": "getTime:long",
     "java.util.Optional": "isPresent:boolean",
@@ -101,6 +104,34 @@ def is_nameable(kind: Type, caller: TypeDeclaration) -> bool:
     return own is None or own.is_accessible_from(caller)
 
 
+def _is_accessible(
+    modifiers: frozenset[str], owner: TypeDeclaration, receiver: TypeDeclaration, caller: TypeDeclaration
+) -> bool:
+    if "public" in modifiers or "private" in modifiers:
+        return "public" in modifiers or (owner is receiver and owner.top_level is caller.top_level)
+    is_near = owner.unit.package == caller.unit.package or receiver is caller
+    return is_near and (owner is receiver or receiver.inherits(modifiers, owner))
+
+
+def field_of(receiver: Type, name: str, caller: TypeDeclaration) -> Result | None:
+    """What `receiver.name` gives, if it may be read."""
+    if receiver.is_guess or not is_nameable(receiver, caller):
+        return None
+    if receiver.is_array and name == "length":
+        return Result(Type("int", caller))
+    declared = receiver.declaration
+    field = declared.visible_fields.get(name) if declared else None
+    if declared is None or field is None or "@Deprecated" in field.modifiers or not _is_harmless(field):
+        return None
+    if field.is_static and not constants.is_literal_constant(field):
+        return None
+    if not _is_accessible(field.modifiers, field.owner, declared, caller):
+        return None
+    kind = receiver.member_type(field.type, field.owner, field.node)
+    is_lazy = printable.is_collection(kind) and printable.is_persistent(field.owner)
+    return None if is_lazy else Result(kind, may_be_null=not field.is_static)
+
+
 def own_getter(
     receiver: Type, declared: TypeDeclaration, name: str, caller: TypeDeclaration
 ) -> Result | None:
@@ -110,15 +141,8 @@ def own_getter(
         return None
     method, field, owner = found
     modifiers = syntax.modifiers(method) if method else frozenset({"public"})
-    if "public" not in modifiers and not owner.is_interface:
-        is_inherited = owner is declared or declared.inherits(modifiers, owner)
-        is_near = (
-            owner.top_level is caller.top_level
-            if "private" in modifiers
-            else owner.unit.package == caller.unit.package
-        )
-        if not is_inherited or not (is_near or declared is caller):
-            return None
+    if not _is_accessible(modifiers, owner, declared, caller):
+        return None
     written = field_text(method, "type") + field_text(method, "dimensions") if method else field.type
     kind = receiver.member_type(written, owner, syntax.child(method, "name") if method else field.node)
     if printable.is_collection(kind) and printable.is_persistent(owner):
@@ -145,7 +169,11 @@ def _getter(declared: TypeDeclaration, name: str) -> tuple[Node | None, Variable
 
 
 def _is_harmless(field: Variable) -> bool:
-    return taint_of(field.owner.unit).level(field) is not Secrecy.SECRET
+    """A field that was seen to take a secret in could be printed, or asked for it, further along a chain."""
+    level = taint_of(field.owner.unit).level(field)
+    if level is Secrecy.HOLDER:
+        return printable.printing(types.type_of(field)).reveals_secret
+    return level is Secrecy.NONE or (level is Secrecy.SOURCE and types.type_of(field).declaration is not None)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -163,7 +191,21 @@ def is_always_set(field: Variable) -> bool:
     is_generated = field.owner.has_annotation(
         "AllArgsConstructor", "RequiredArgsConstructor", "Builder", "Value", "Data"
     )
-    return bool(given) and not is_generated and all(map(nullness.is_never_null, given))
+    return bool(given) and not is_generated and all(_is_checked(value, field) for value in given)
+
+
+def _is_checked(value: Node, field: Variable) -> bool:
+    """Whether a value that a constructor stores is not null."""
+    if nullness.is_never_null(value):
+        return True
+    place = references.Place(value, field.owner.unit)
+    flow, name = place.flow(), syntax.variable_name(value)
+    if flow is None or name not in flow.variables or place.path[-2].type != "expression_statement":
+        return False
+    block, statement = place.path[-3], place.path[-2]
+    points = flow.points.get(block.id) if block.type in syntax.BLOCKS else None
+    point = points[syntax.statements(block).index(statement)] if points else None
+    return point is not None and name in point.facts.non_null
 
 
 def may_run_early(member: Node, owner: TypeDeclaration) -> bool:

@@ -24,10 +24,12 @@ class Names:
         return list(reaches(self._scope))
 
     @cached_property
-    def _innermost(self) -> tuple[TypeDeclaration, Reach]:
-        return next(
-            (reach.target, reach) for reach in self.reaches if isinstance(reach.target, TypeDeclaration)
-        )
+    def _owner(self) -> TypeDeclaration:
+        return next(reach.target for reach in self.reaches if isinstance(reach.target, TypeDeclaration))
+
+    @cached_property
+    def _innermost(self) -> Reach:
+        return next(reach for reach in self.reaches if reach.target is self._owner)
 
     def local_names(self) -> list[str]:
         """Locals and parameters in scope, the latest first, whether or not they may be logged."""
@@ -81,7 +83,7 @@ class Names:
         )
         return (
             field
-            if field and is_open and "private" not in field.modifiers and constants.may_be_constant(field)
+            if field and is_open and "private" not in field.modifiers and constants.is_literal_constant(field)
             else None
         )
 
@@ -97,7 +99,7 @@ class Names:
             or not isinstance(holder, TypeDeclaration)
         ):
             return True
-        owner, innermost = self._innermost
+        owner, innermost = self._owner, self._innermost
         if innermost.member is not None and innermost.member.type == "method_declaration":
             return True
         # JLS 8.9.2: an enum's instances are made before its static fields.

@@ -14,9 +14,10 @@ _NEVER_NULL = frozenset(
      "binary_expression", "class_literal"}
 )  # fmt: skip
 _FACTORY = re.compile(
-    r"(?:List|Set|Map|Path|Optional|Immutable\w+|EnumSet)\.(?:of|copyOf|ofNullable|noneOf|allOf)|Paths\.get|URI\.create"
-    r"|Arrays\.(?:asList|copyOf)|(?:Lists|Sets|Maps|ConcurrentHashMap)\.new\w+|Collections\.(?:empty|singleton|unmodifiable|synchronized)\w*"
-    r"|Thread\.currentThread|String\.(?:format|join)|Class\.forName|Files\.createTemp\w+|File\.createTempFile"
+    r"(?:List|Set|Map|Path|Optional|Immutable\w+|EnumSet|Duration)\.(?:of\w*|copyOf|noneOf|allOf)|Paths\.get"
+    r"|Arrays\.(?:asList|copyOf)|(?:Lists|Sets|Maps|ConcurrentHashMap)\.new\w+|URI\.create|Class\.forName"
+    r"|Collections\.(?:empty|singleton|unmodifiable|synchronized)\w*|Files?\.createTemp\w+"
+    r"|Thread\.currentThread|String\.(?:format|join)"
     r"|(?:Objects\.)?requireNonNull|(?:Preconditions\.)?checkNotNull"
 )
 _CHECKS = frozenset({"requireNonNull", "checkNotNull"})
@@ -32,15 +33,21 @@ _CATCHES_NULL_POINTER = re.compile(r"\b(?:Throwable|(?:Runtime|NullPointer)?Exce
 _TAKE_EFFECT = frozenset(
     {"method_invocation", "array_access", "assignment_expression", "object_creation_expression"}
 )
-_PASS_THROUGH = frozenset(
-    {"expression_statement", "return_statement", "throw_statement", "local_variable_declaration", "variable_declarator",
-     "argument_list", "parenthesized_expression", "unary_expression"}
-)  # fmt: skip
+_PASS_THROUGH = {
+    *("expression_statement", "return_statement", "throw_statement", "local_variable_declaration"),
+    *("variable_declarator", "argument_list", "parenthesized_expression", "unary_expression"),
+}
 _INERT = re.compile(r"\w*(?:identifier|literal|_type|comment)|modifiers|this|true|false|type_arguments")
 
 
 def is_annotated_non_null(variable: Variable) -> bool:
     return variable.kind == "parameter" and not _NON_NULL.isdisjoint(variable.modifiers)
+
+
+def starts_non_null(variable: Variable) -> bool:
+    if variable.kind == "element":
+        return variable.initial is not None and field_text(variable.initial, "name") == "entrySet"
+    return variable.kind in ("catch", "pattern")
 
 
 def _callee(call: Node) -> str:

@@ -1,6 +1,7 @@
 """Finds what a file itself shows to be secret: by a name, by a key, or by what it is used as."""
 
 import re
+from itertools import pairwise
 
 from tree_sitter import Node
 
@@ -11,7 +12,16 @@ from lance_cli.java.syntax import child, field_text, text
 
 _KEY = re.compile(r'"(?:\$\{)?([\w.-]{2,80})(?::[^"]*)?\}?"')
 _LABEL = re.compile(r'(?:([\w.-]+)=\'?|\b(?:Bearer|Basic) )"$')
+_ACTS_ON_SECRET = re.compile(
+    r"(?:send|handle|process|count|delete|remove|replace|revoke|cancel)[A-Z]|nextToken"
+)
+_LOGIN_IN_URL = re.compile(r"://[\w.-]{1,60}:[^/@\s]{1,60}@")
+_SETTING = re.compile(r"[?&;](\w{1,40})=[^&;\"]")
 _PLAIN_VALUE = re.compile(r"|String\w*|CharSequence|Object|(?:byte|char)\[\]|int|long|Integer|Long|UUID")
+
+
+def _gives_holder(method: str) -> bool:
+    return method == "getenv" or secrets.is_holder_name(method)
 
 
 class Origins:
@@ -20,6 +30,7 @@ class Origins:
         self.holders: list[Variable] = []
         self.sources: list[Variable] = []  # a secret is taken out of each
         self.expressions: list[Node] = []
+        self.holding_expressions: list[Node] = []
         self._unit, self._extra = unit, unit.project.secret_names
         self._known: set[int] = set()
         self._used_as_secret: list[Node] = []
@@ -27,6 +38,9 @@ class Origins:
             for field in declared.fields.values():
                 self._check(field)
         for name in sorted(set(syntax.IDENTIFIER.findall(unit.code.decode()))):
+            if secrets.is_secret_file(name, self._extra):
+                for node in extents.occurrences(name, unit, unit.root):
+                    self._read_file(node)
             if self._is_telling(name):
                 for node in extents.occurrences(name, unit, unit.root):
                     self._read_name(name, node)
@@ -36,7 +50,7 @@ class Origins:
             self._trace_back(self._used_as_secret.pop())
 
     def _is_secret(self, name: str) -> bool:
-        return secrets.is_secret_name(name, self._extra)
+        return secrets.is_secret_name(name, self._extra) or secrets.is_login_session(name, self._unit)
 
     def _is_telling(self, name: str) -> bool:
         is_type = name[0].isupper() and (
@@ -44,12 +58,14 @@ class Origins:
             or secrets.is_holder_type(name)
             or secrets.is_secret_annotation(f"@{name}")
         )
-        return is_type or self._is_secret(name) or name in calls.TAKES_SECRET or name == "getenv"
+        return is_type or self._is_secret(name) or name in calls.TAKES_SECRET or _gives_holder(name)
 
     def _check(self, variable: Variable) -> None:
         if secrets.is_declared_secret(variable):
             self._add(variable)
-        elif secrets.is_holder_type(variable.type):
+        elif secrets.is_holder_type(variable.type) or (
+            secrets.is_holder_name(variable.name) and not secrets.is_split(variable)
+        ):
             self.holders.append(variable)
 
     def _add(self, variable: Variable | None) -> None:
@@ -81,13 +97,46 @@ class Origins:
             for parameter in syntax.parts(child(parent, "parameters"))[-1:]:
                 self._used_as_secret += parameter.children_by_field_name("name")
         elif parent.type in ("field_access", "method_reference") and parent.children[-1] == node:
-            self.expressions.append(parent)
-            self._used_as_secret += references.assigned_to(parent)
+            self._read_member(name, parent, place)
         elif extents.is_variable_use(node, parent):
-            if variable := place.variable(name):
-                self._check(variable)
+            if meant := place.variable(name):
+                self._check(meant)
             elif not name[0].isupper() or name.isupper():
-                self.expressions.append(node)
+                self._read_foreign(name, node)
+
+    def _read_member(self, name: str, access: Node, place: Place) -> None:
+        """`this.password`, `user.password`, `User::getPassword` or `Keys.PASSWORD`."""
+        qualifier = access.children[0]
+        holder = place.owner if qualifier.type == "this" else None
+        if qualifier.type == "identifier":
+            holder = self._unit.resolve(text(qualifier), place.owner)
+        field = holder.visible_fields.get(name) if holder else None
+        if field is None or secrets.is_declared_secret(field):
+            self._read_foreign(name, access)
+            self._used_as_secret += references.assigned_to(access)
+
+    def _read_foreign(self, name: str, value: Node) -> None:
+        """A constant from another file that a map or a configuration is asked for is a key."""
+        listed = value.parent if name.isupper() else None
+        call = listed.parent if listed and listed.type == "argument_list" else None
+        given = syntax.arguments(call) if call else []
+        if (
+            call
+            and len(given) > 1
+            and given[0] == value
+            and calls.KEEPS.fullmatch(references.callee_name(call))
+        ):
+            self._read_key(value)
+        else:
+            self.expressions.append(value)
+
+    def _read_file(self, name: Node) -> None:
+        for around in reversed(Place(name, self._unit).within_depth().path):
+            if around.type in ("method_invocation", "object_creation_expression"):
+                if calls.READS_FILE.fullmatch(references.callee_name(around)):
+                    self.expressions.append(around)
+            elif around.type != "argument_list":
+                return
 
     def _accepts_secret(self, method: str) -> bool:
         return bool(calls.ACCEPTS.match(method)) or method.islower()
@@ -96,21 +145,25 @@ class Origins:
         given = syntax.arguments(call)
         if name in calls.TAKES_SECRET:
             self._used_as_secret += given[calls.TAKES_SECRET[name] :][:1]
-        elif name == "getenv":
-            self.expressions += [] if given else [call]
+        elif _gives_holder(name):
+            self.holding_expressions += [] if given else [call]
+        elif call.type == "object_creation_expression":
+            self.expressions += [call] if secrets.is_secret_type(name, self._extra) else []
         elif not self._is_secret(name):
             return
         elif given and self._accepts_secret(name):
             self._used_as_secret.append(given[-1])
             if re.match("parse|encode|decode|hash", name):
                 self.expressions.append(call)
-        elif not given or not re.match("send|handle|process|find|count|delete|remove", name):
+        elif not _ACTS_ON_SECRET.match(name):
             self.expressions.append(call)
             self._take_from(call.child_by_field_name("object"))
 
     def _read_literal(self, literal: Node) -> None:
         written = text(literal)
         key, label = _KEY.fullmatch(written), _LABEL.search(written[-80:])
+        if _LOGIN_IN_URL.search(written) or any(map(self._is_secret, _SETTING.findall(written))):
+            self.expressions.append(literal)
         if label and (not label[1] or self._is_secret(label[1])):
             self._read_label(literal)
         elif key and self._is_secret(key[1]):
@@ -140,10 +193,12 @@ class Origins:
             call, given = path[-2], syntax.parts(path[-1])
             name = references.callee_name(call)
             if calls.LOOKS_UP.fullmatch(name) and not (calls.KEEPS.fullmatch(name) and len(given) > 1):
-                self.expressions.append(call)
-                self._take_from(call.child_by_field_name("object"))
+                if all(part.type != "string_literal" for part in given[: given.index(key)]):
+                    self.expressions.append(call)
+                    self._take_from(call.child_by_field_name("object"))
             elif calls.KEEPS.fullmatch(name) or name in ("of", "entry") or name.endswith("Pair"):
                 value = given[given.index(key) + 1 :][:1]
+                value = [part for part in value if part.type not in ("lambda_expression", "method_reference")]
                 self._used_as_secret += value
                 self.expressions += value
         elif path[-1].type == "variable_declarator" and key.type == "string_literal":
@@ -151,7 +206,7 @@ class Origins:
             for use in references.uses(constant, self._unit) if constant else ():
                 self._read_key(use)
         elif declaration := next(
-            (outer for outer, inner in zip(path, path[1:], strict=False) if inner.type == "modifiers"), None
+            (outer for outer, inner in pairwise(path) if inner.type == "modifiers"), None
         ):
             for declarator in declaration.children_by_field_name("declarator") or [declaration]:
                 if declaration.type in ("field_declaration", "formal_parameter"):
@@ -193,6 +248,8 @@ class Origins:
         elif (variable := references.variable_of(node, self._unit)) and not (
             variable.is_static and variable.is_final
         ):
+            if secrets.is_about_something(variable.name):
+                return
             if _PLAIN_VALUE.fullmatch(types.type_of(variable).simple_name):
                 self._add(variable)
             else:

@@ -6,26 +6,39 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from lance_cli.java import references, secrets, syntax, types
-from lance_cli.java.declarations import TypeDeclaration, Variable
+from lance_cli.java import references, secrets, startup, syntax, types
+from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Variable
 from lance_cli.java.syntax import field_text, text
 from lance_cli.java.taint import Secrecy, taint_of
 from lance_cli.java.types import Type
 
 _UNPRINTABLE = re.compile(
-    r"\w*(?:Stream|Reader|Writer|Iterator|ResultSet|PreparedStatement|EntityManager|Logger)|Log|Enumeration|Scanner|Iterable"
-    r"|Statement|CallableStatement|[BC]lob|Byte(?:Buffer|Buf|String)|CharBuffer|StringBuffer|Vector|Hashtable|Stack|Lazy\w*|Flux"
-    r"|(?:Bi)?(?:Function|Consumer|Predicate)|Supplier"
+    r"\w*(?:Stream|Reader|Writer|Iterator|ResultSet|EntityManager|Logger)|Log|Enumeration|Scanner"
+    r"|Iterable|[BC]lob|Byte(?:Buffer|Buf|String)|CharBuffer|StringBuffer|Vector|Hashtable|Stack|Lazy\w*|Flux"
+    r"|\w*Supplier|(?:Prepared|Callable)?Statement"
 )
-_COLLECTION = re.compile(r"\w*(?:List|Set|Map|Multimap|Collection|Queue|Deque)|Cache")
+_COLLECTION = re.compile(r"\w*(?:List|Set|Map|Multimap|Collection|Queue|Deque)(?<!ConfigMap)|Cache")
+_SCALARS = PRIMITIVES | {
+    "String",
+    "Integer",
+    "Long",
+    "Boolean",
+    "Double",
+    "UUID",
+    "File",
+    "Class",
+    "Duration",
+}
 _PERSISTENT = ("Entity", "MappedSuperclass", "Embeddable", "PersistenceCapable", "NodeEntity")
 _PRINTS_FIELDS = ("Data", "Value", "ToString", "AutoValue")
 _ACTS = re.compile(
-    r"(?:try)?[lL]ock\w*|(?:load|fetch|query|read|execute|select|await|sleep|refresh|connect|open)(?:[A-Z]\w*)?|\w+AndGet|getAnd\w+"
+    r"(?:try)?[lL]ock\w*|\w+AndGet|getAnd\w+"
+    r"|(?:load|fetch|findAll|findBy|query|read|execute|select|await|sleep|refresh|connect|open)(?:[A-Z]\w*)?"
 )
 _CHANGES_RECEIVER = re.compile(
     r"poll\w*|take|pop|push|next\w*|remove\w*|clear|add\w*|put\w*|set\w*|compute\w*|sort|reset|flip|close|append"
 )
+_COLLABORATOR = re.compile(r"(?:Repository|Dao|DAO|Service|Client|Connection|Template|Store|Gateway|Loader)$")
 _REFLECTS = re.compile(r"reflectionToString|ReflectionToStringBuilder|toJson\w*|toJSON\w*|writeValueAs\w+")
 _STEPS = """[(method_invocation) (assignment_expression) (update_expression) (synchronized_statement)
              (throw_statement) (this)] @it"""
@@ -51,6 +64,20 @@ def is_persistent(declared: TypeDeclaration) -> bool:
     return any(ancestor.has_annotation(*_PERSISTENT) for ancestor in declared.lineage.known)
 
 
+def is_scalar(kind: Type) -> bool:
+    return kind.simple_name in _SCALARS
+
+
+def may_load(collection: Variable) -> bool:
+    """Whether a collection may be one of an entity's, which is fetched when it is first used."""
+    if collection.kind == "field":
+        return is_persistent(collection.owner)
+    receiver = collection.initial.child_by_field_name("object") if collection.initial else None
+    source = types.guess(receiver, collection.owner) if receiver else None
+    return source is not None and source.declaration is not None and is_persistent(source.declaration)
+
+
+@lru_cache(maxsize=1 << 12)
 def printing(kind: Type) -> Printing:
     extra = kind.within.unit.project.secret_names
     found = Printing(
@@ -60,9 +87,14 @@ def printing(kind: Type) -> Printing:
     for part in kind.parts():
         if own := part.declaration:
             _merge(found, _with_all_it_shows(own))
+            found.reveals_secret |= part.is_throwable and any(map(_quotes_secret, own.lineage.known))
         elif _UNPRINTABLE.fullmatch(part.simple_name):
             found.has_effect = True
     return found
+
+
+def _quotes_secret(exception: TypeDeclaration) -> bool:
+    return exception.name in taint_of(exception.unit).quoting_types
 
 
 def _merge(whole: Printing, part: Printing) -> None:
@@ -142,7 +174,7 @@ def _show(variable: Variable, found: Printing) -> None:
 
 
 def _run(method: Node, declared: TypeDeclaration, found: Printing) -> set[str]:
-    """Notes what a method does, with those of its class that it calls. Returns the names they read; `*` for all."""
+    """Notes what a method and those it calls in its class do. Returns the names they read, `*` for all."""
     mentioned: set[str] = set()
     methods = [method]
     for current in methods:
@@ -169,10 +201,28 @@ def _run(method: Node, declared: TypeDeclaration, found: Printing) -> set[str]:
                 else:
                     found.has_effect |= _acts_on(receiver, name, declared, code)
             elif step.type in ("assignment_expression", "update_expression"):
-                found.has_effect |= _field_of(syntax.parts(step)[0], declared, code) is not None
+                found.has_effect |= _changes_state(step, declared, code)
             else:
                 found.has_effect = True
     return mentioned
+
+
+def _changes_state(write: Node, declared: TypeDeclaration, code: str) -> bool:
+    """Filling a null field with text, numbers or an empty object changes nothing that shows."""
+    variable = _field_of(syntax.parts(write)[0], declared, code)
+    if variable is None:
+        return False
+    is_stored = field_text(write, "operator") == "=" and variable.type.removesuffix("[]") in {
+        "String",
+        *PRIMITIVES,
+    }
+    is_created = re.fullmatch(r"new [\w.<>]+\(\)", field_text(write, "right"))
+    return not ((is_stored or is_created) and _is_tested_for_null(variable, code))
+
+
+def _is_tested_for_null(variable: Variable, code: str) -> bool:
+    name = re.escape(variable.name)
+    return bool(re.search(rf"\b{name}\s*[!=]=\s*null|null\s*[!=]=\s*(?:this\.)?{name}\b", code))
 
 
 def _field_of(expression: Node, declared: TypeDeclaration, code: str) -> Variable | None:
@@ -186,13 +236,10 @@ def _acts_on(receiver: Node, method: str, declared: TypeDeclaration, code: str) 
     variable = _field_of(receiver, declared, code)
     if variable is None:
         return bool(_ACTS.fullmatch(method))
-    if _ACTS.fullmatch(method) or _CHANGES_RECEIVER.fullmatch(method):
+    if _ACTS.fullmatch(method) or _CHANGES_RECEIVER.fullmatch(method) or _COLLABORATOR.search(variable.type):
         return True
     if method == "get" and re.search("Supplier|Future|Lazy|Provider", variable.type):
         return True
     # A field that its object is made without may still be null.
-    is_tested = re.search(
-        rf"\b{re.escape(variable.name)}\s*[!=]=\s*null|null\s*[!=]=\s*(?:this\.)?{re.escape(variable.name)}\b",
-        code,
-    )
-    return not (variable.is_final or variable.initial or is_tested)
+    is_set = variable.is_final or variable.initial is not None or startup.is_always_assigned(variable)
+    return not (is_set or _is_tested_for_null(variable, code))

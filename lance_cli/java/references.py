@@ -185,3 +185,11 @@ def parameters_at(call: Node, position: int, unit: Unit) -> Iterator[Variable]:
             if listed and syntax.parts(listed) and _fits(call, method) and _may_be_own(call, unit):
                 parameter = syntax.parts(listed)[: position + 1][-1]
                 yield from declared_variables(parameter, "parameter", declared)
+
+
+def first_parameters(method_name: str, unit: Unit) -> Iterator[Variable]:
+    for declared in unit.named_types:
+        for method in declared.methods.get(method_name, ()):
+            listed = method.child_by_field_name("parameters")
+            for parameter in syntax.parts(listed)[:1] if listed else ():
+                yield from declared_variables(parameter, "parameter", declared)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -27,8 +28,13 @@ class Slot:
         return self.block.method
 
     def values(self) -> Values:
-        steps = self.block.steps
-        return Values(self.point, self.flow, steps[self.gap].node if self.gap < len(steps) else None)
+        return _values_at(self)
+
+
+@lru_cache(maxsize=64)
+def _values_at(slot: Slot) -> Values:
+    steps = slot.block.steps
+    return Values(slot.point, slot.flow, steps[slot.gap].node if slot.gap < len(steps) else None)
 
 
 def statements_of(block: Block) -> list[Node]:

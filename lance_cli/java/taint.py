@@ -22,13 +22,14 @@ from lance_cli.java.syntax import child, field_text, text
 
 _TEXT = re.compile(r"|String\w*|CharSequence|UR[IL]|(?:byte|char|String)\[\]|char|Object")
 _CONTAINER = re.compile(
-    r".*\[\]|\w*(?:Map|List|Set|Collection|Optional|Buffer|Builder|Entry|Pair|Stream|Json\w*|JSON\w*)|Big\w+"
+    r".*\[\]|\w*(?:Map|List|Set|Collection|Optional|Buffer|Builder|Entry|Pair|Stream|Reader|Scanner|Matcher"
+    r"|Exception|Throwable|Json\w*|JSON\w*)|Big\w+"
 )
 _NUMBER = PRIMITIVES | {"Integer", "Long", "Double"}
-_TRANSPARENT = frozenset(
-    {"parenthesized_expression", "cast_expression", "array_initializer", "array_creation_expression", "unary_expression",
-     "lambda_expression"}
-)  # fmt: skip
+_TRANSPARENT = {
+    "array_initializer",
+    *(f"{kind}_expression" for kind in ("parenthesized", "cast", "array_creation", "unary", "lambda")),
+}
 _TESTS = frozenset({"==", "!=", "<", ">", "<=", ">=", "&&", "||"})
 
 
@@ -73,6 +74,8 @@ class Taint:
             self._mark(variable, Secrecy.HOLDER)
         for expression in origins.expressions:
             self._carry(expression, Secrecy.SECRET)
+        for expression in origins.holding_expressions:
+            self._carry(expression, Secrecy.HOLDER)
         self._spread()
 
     def level(self, variable: Variable) -> Secrecy:
@@ -177,7 +180,7 @@ class Taint:
             for variable in flow.variables.get(text(name), ()) if flow else ():
                 if variable.node == name and (variable.kind == "pattern" or level is Secrecy.SECRET):
                     self._mark(variable, level)
-                elif variable.node == name and not secrets.is_about_something(variable.name):
+                elif variable.node == name:
                     self._mark(variable, min(level, Secrecy.DERIVED))
 
     def _store(self, target: Node, level: Secrecy) -> None:
@@ -215,16 +218,16 @@ class Taint:
         name, given = field_text(call, "name"), syntax.arguments(call)
         if calls.SUMMARISES.fullmatch(name):
             return
-        for function in given:
-            if function.type == "lambda_expression":
-                for parameter in syntax.outermost(child(function, "parameters"), ("identifier",)):
-                    self._mark_declared(parameter, level)
-        is_keyed = bool(given) and (given[0].type == "string_literal" or text(given[0]).isupper())
+        if level is Secrecy.SECRET or types.FEEDS_ELEMENTS.fullmatch(name):
+            for function in given:
+                self._feed(function, level)
+        key = text(given[0]) if given else ""
+        is_keyed = key.startswith('"') or key.rpartition(".")[2].isupper()
         is_lookup = is_keyed and calls.LOOKS_UP.fullmatch(name)
         if level is Secrecy.SECRET:
             if name.startswith("open"):
                 self._raise(call, quoting.exceptions_quoting(name))
-            if not secrets.is_about_something(text(given[0]) if is_lookup else "" if given else name):
+            if not secrets.is_about_something(key if is_lookup else "" if given else name):
                 self._carry(call, level)
         elif calls.READS_BODY.fullmatch(name) and level is Secrecy.HOLDER:
             self._carry(call, Secrecy.SECRET)
@@ -242,13 +245,16 @@ class Taint:
         if level is Secrecy.SECRET:
             self._raise(call, quoting.exceptions_quoting(name))
         receiver = call.child_by_field_name("object")
+        function = references.variable_of(receiver, self._unit) if receiver else None
+        if function and function.initial and function.owner.unit is self._unit:
+            self._feed(function.initial, level)
         if call.type == "explicit_constructor_invocation":
             owner = Place(call, self._unit).owner
             self.quoting_types.add(owner.name if owner else "")
         elif name == "arraycopy" and len(given := syntax.arguments(call)) > 2:
             self._store(given[2], level)
-        elif receiver and calls.KEEPS.fullmatch(name):
-            self._store(receiver, min(level, Secrecy.HOLDER))
+        elif receiver and (calls.KEEPS.fullmatch(name) or self._is_builder_step(name)):
+            self._keep(receiver, level)
             self._carry(call, min(level, Secrecy.HOLDER))
         elif calls.EMBEDS.fullmatch(name):
             self._carry(call, level)
@@ -256,6 +262,36 @@ class Taint:
             self._carry(call, min(level, Secrecy.HOLDER))
         elif level is not Secrecy.HOLDER:
             self._carry(call, Secrecy.DERIVED)
+
+    def _is_builder_step(self, method: str) -> bool:
+        """`password(x)` or `apiKey(x)`, as against `checkPassword(x)`."""
+        extra = self._unit.project.secret_names
+        return secrets.is_secret_name(method, extra) and not calls.HAS_VERB.match(method)
+
+    def _feed(self, function: Node, level: Secrecy) -> None:
+        """Hands a value to a lambda or to a method reference."""
+        if function.type == "lambda_expression":
+            for parameter in syntax.outermost(child(function, "parameters"), ("identifier",)):
+                self._mark_declared(parameter, level)
+        elif function.type == "method_reference":
+            name = text(function.children[-1])
+            if calls.KEEPS.fullmatch(name):
+                self._keep(function.children[0], level)
+            for parameter in references.first_parameters(name, self._unit):
+                self._mark(parameter, level)
+
+    def _keep(self, container: Node, level: Secrecy) -> None:
+        """Marks an object that is given a secret, under the other names that it goes by too."""
+        names = [container]
+        for name in names:
+            variable = references.variable_of(name, self._unit)
+            self._store(name, min(level, Secrecy.HOLDER))
+            if (
+                variable
+                and variable.owner.unit is self._unit
+                and self._is_new(variable.node, f"keeps {level}")
+            ):
+                names += filter(syntax.variable_name, references.values_given_to(variable, self._unit))
 
     def _raise(self, thrower: Node, exceptions: str) -> None:
         throwers = [thrower]
@@ -277,15 +313,15 @@ def _level_in(variable: Variable, level: Secrecy) -> Secrecy:
     """What a variable's type makes of the value that it is given."""
     declared = types.type_of(variable)
     name = declared.simple_name
-    if name in ("boolean", "Boolean"):
+    is_trusted = level < Secrecy.SECRET and secrets.is_about_something(variable.name)
+    if name in ("boolean", "Boolean") or (is_trusted and not _CONTAINER.fullmatch(name)):
         return Secrecy.NONE
     if _TEXT.fullmatch(name) and not (name in ("", "Object") and level is Secrecy.HOLDER):
         return Secrecy.SECRET
     if name in _NUMBER:
         return level if level is Secrecy.SECRET else Secrecy.NONE
-    if _CONTAINER.fullmatch(name) or name.endswith(
-        ("Reader", "Exception", "Throwable", "Scanner", "Matcher")
-    ):
+    if _CONTAINER.fullmatch(name):
         holds_text = all(_TEXT.fullmatch(part.simple_name) for part in declared.arguments[-1:])
         return level if level is not Secrecy.DERIVED else Secrecy.HOLDER if holds_text else Secrecy.NONE
-    return Secrecy.HOLDER if level >= Secrecy.HOLDER else Secrecy.NONE
+    own = declared.declaration if level >= Secrecy.HOLDER else None
+    return Secrecy.NONE if level < Secrecy.HOLDER or (own and own.kind == "enum") else Secrecy.HOLDER

@@ -9,7 +9,7 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from lance_cli.java import extents, references, syntax
-from lance_cli.java.declarations import TypeDeclaration, Variable
+from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Variable
 from lance_cli.java.syntax import child, field_text
 
 _JDK_ERRORS = (
@@ -21,9 +21,13 @@ _SAME_ELEMENTS = re.compile(
     r"(?:parallelS|s)tream|iterator|filter|sorted|distinct|limit|skip|peek|subList|values|find(?:First|Any)|min|max|to(?:List|Set)"
 )
 _GIVES_ELEMENT = re.compile(r"get(?:Value|First|Last|OrDefault)?|next|poll|take|peek|remove|join|orElse\w*")
-_FEEDS_ELEMENTS = re.compile(
+FEEDS_ELEMENTS = re.compile(
     r"forEach\w*|filter|\w*[mM]ap\w*|peek|ifPresent\w*|removeIf|\w+Match|then(?:Accept|Apply|Compose)\w*"
 )
+_GIVES_ANYTHING = frozenset(
+    {"get", "getObject", "readObject", "getBean", "getAttribute", "getPrincipal", "invoke"}
+)
+_LIBRARY_TYPE = "Unnamed"
 _RETURNS = {
     "String": re.compile(
         r"toString|trim|strip|substring|to(?:Lower|Upper)Case|get(?:Simple|Class|File)?Name|getMessage|getString"
@@ -106,13 +110,25 @@ def type_of(variable: Variable, depth: int = 0) -> Type:
         if _is_handed_failure(variable):
             return Type("Throwable", variable.owner)
         found = _guess_parameter(variable, depth)
+    elif component := matched_component(variable):
+        found = type_of(component)
     elif variable.initial:
         found = guess(variable.initial, variable.owner, depth + 1)
         found = _element(found) if found and variable.kind == "element" else found
     return replace(found, is_guess=True) if found else Type("", variable.owner)
 
 
-def fed_by(parameter: Variable) -> tuple[Node, list[Node]] | None:
+def matched_component(binding: Variable) -> Variable | None:
+    """For a binding in a record pattern, the field that it takes its value from."""
+    if binding.kind != "component":
+        return None
+    *_, pattern, listed, own = syntax.ancestors(binding.node, binding.owner.unit.root)
+    record = Type(syntax.text(syntax.parts(pattern)[0]), binding.owner, pattern).declaration
+    matched = record.components[syntax.parts(listed).index(own) :] if record else []
+    return record.fields[matched[0].name] if record and matched else None
+
+
+def _fed_by(parameter: Variable) -> tuple[Node, list[Node]] | None:
     """For a lambda's parameter, the call that takes the lambda, and all the lambda's parameters."""
     function = extents.extent(parameter)
     listed = function.parent if function.type == "lambda_expression" else None
@@ -124,7 +140,7 @@ def fed_by(parameter: Variable) -> tuple[Node, list[Node]] | None:
 
 
 def _is_handed_failure(parameter: Variable) -> bool:
-    fed = fed_by(parameter)
+    fed = _fed_by(parameter)
     if (
         fed is None
         or fed[1][-1] != parameter.node
@@ -136,10 +152,12 @@ def _is_handed_failure(parameter: Variable) -> bool:
 
 
 def _guess_parameter(parameter: Variable, depth: int) -> Type | None:
-    fed = fed_by(parameter)
+    if implemented := _implemented_by(extents.extent(parameter), parameter.owner):
+        return _parameter_of(implemented, parameter)
+    fed = _fed_by(parameter)
     if (
         fed is None
-        or not _FEEDS_ELEMENTS.fullmatch(field_text(fed[0], "name"))
+        or not FEEDS_ELEMENTS.fullmatch(field_text(fed[0], "name"))
         or parameter.node not in fed[1]
     ):
         return None
@@ -147,6 +165,44 @@ def _guess_parameter(parameter: Variable, depth: int) -> Type | None:
     if receiver is None or len(receiver.arguments) != len(fed[1]):
         return None
     return receiver.arguments[fed[1].index(parameter.node)]
+
+
+def _implemented_by(function: Node, owner: TypeDeclaration) -> Type | None:
+    """The interface of a lambda that initialises a variable, or that its method returns."""
+    *path, parent = syntax.ancestors(function, owner.unit.root)
+    if parent.type == "return_statement":
+        declaration = next(
+            node
+            for node in reversed(path)
+            if node.type in ("method_declaration", "lambda_expression", "program")
+        )
+    elif parent.type == "variable_declarator":
+        declaration = path[-1]
+    else:
+        return None
+    written = field_text(declaration, "type")
+    return Type(written, owner, function) if written else None
+
+
+def _parameter_of(interface: Type, parameter: Variable) -> Type | None:
+    listed = child(extents.extent(parameter), "parameters")
+    position = (
+        (syntax.parts(listed) or [listed]).index(parameter.node)
+        if parameter.node.type == "identifier"
+        else -1
+    )
+    own = interface.declaration
+    if own is None and re.fullmatch("(?:Bi)?(?:Consumer|Function|Predicate)", interface.simple_name):
+        return next(iter(interface.arguments[position:]), None) if position >= 0 else None
+    if own is None:
+        return Type(_LIBRARY_TYPE, parameter.owner) if _is_from_library(interface) else None
+    abstract = [
+        method for named in own.methods.values() for method in named if not method.child_by_field_name("body")
+    ]
+    declared = syntax.parts(child(abstract[0], "parameters")) if len(abstract) == 1 else []
+    if not 0 <= position < len(declared):
+        return None
+    return interface.member_type(field_text(declared[position], "type"), own, declared[position])
 
 
 def _element(container: Type) -> Type | None:
@@ -163,6 +219,8 @@ def guess(expression: Node, owner: TypeDeclaration, depth: int = 0) -> Type | No
         return Type(field_text(node, "type"), owner, node)
     if node.type in ("string_literal", "binary_expression"):
         return Type("String", owner)  # or a number, which prints as harmlessly
+    if node.type == "decimal_integer_literal":
+        return Type("long", owner)
     if node.type == "array_access":
         array = guess(child(node, "array"), owner, depth + 1)
         return _element(array) if array else None
@@ -203,7 +261,31 @@ def _guess_result(call: Node, owner: TypeDeclaration, depth: int) -> Type | None
             return receiver
         if _GIVES_ELEMENT.fullmatch(name):
             return given[-1]
-    return next((Type(written, owner) for written, names in _RETURNS.items() if names.fullmatch(name)), None)
+    if known := next((written for written, names in _RETURNS.items() if names.fullmatch(name)), None):
+        return Type(known, owner)
+    given_types = (guess(part, owner, depth + 3) for part in syntax.arguments(call))
+    if (
+        receiver
+        and _is_from_library(receiver)
+        and all(part and _is_from_library(part) for part in given_types)
+    ):
+        # Only a library's type can come of it, and `openStream` or `generateKey` says which kind.
+        noun = re.sub("^[a-z]+", "", name)
+        is_telling = noun and not owner.unit.resolve(noun, owner)
+        return Type(noun if is_telling else _LIBRARY_TYPE, owner) if name not in _GIVES_ANYTHING else None
+    return None
+
+
+def _is_from_library(kind: Type) -> bool:
+    """Whether no type of the project can hide behind a type."""
+    is_plain = kind.written[:1].isupper() or kind.written in PRIMITIVES
+    is_open = (
+        kind.arguments
+        or kind.is_variable
+        or kind.simple_name in ("Object", "Class")
+        or (kind.written.isupper() and len(kind.written) < 3)
+    )
+    return is_plain and not is_open and kind.declaration is None
 
 
 def property_name(accessor: str) -> str:

@@ -19,7 +19,7 @@ def said(template, *values, level="info", throwable=None):
         said("Sent email {}", "messageId"),
         said("Password file: {}", "path"),
         said("Failed to send email to {}", "customer"),
-        said("Retrying in 5000 ms"),
+        said("Retrying in\t5000 ms"),
     ],
 )
 def test_ordinary_text_is_fit(statement):
@@ -55,6 +55,8 @@ def test_text_with_data_or_a_secrets_label_is_not(statement):
     ("statement", "is_allowed"),
     [
         (said("Failed for {}", "user", throwable="failure"), True),
+        (said("{}", "reason"), True),
+        (said("{}", "message"), False),
         (said("Failed for {}", "missing"), False),
         (said("Failed for {}", "user); System.exit(1"), False),
         (said("Failed with {}", "failure"), False),
@@ -64,6 +66,8 @@ def test_text_with_data_or_a_secrets_label_is_not(statement):
     ],
 )
 def test_vet(statement, is_allowed):
-    files = {"A.java": b"class A { void run(String user, Exception failure) { } }"}
+    files = {
+        "A.java": b"class A { void run(String user, Exception failure, String reason, Object message) { } }"
+    }
     (method,) = outline(Project(files, files.get, secret_names=("tenantCode",)).unit("A.java"))
     assert vet(statement, slots_of(method)[0].values()) == is_allowed

@@ -86,7 +86,7 @@ class Behaviour {
 
         List<String> contents() {
             if (cached == null) {
-                cached = new ArrayList<>();
+                cached = List.of(System.getProperty("contents"));
             }
             return cached;
         }
@@ -164,6 +164,33 @@ class Behaviour {
         }
     }
 
+    static class Holder {
+        static final int LIMIT = 3;
+        static final long STARTED = System.nanoTime();
+        private final File checked;
+        private final File unchecked;
+
+        Holder(File checked, File unchecked) {
+            Objects.requireNonNull(checked);
+            this.checked = checked;
+            this.unchecked = unchecked;
+        }
+
+        void show() {
+            //? checked.getName() !unchecked.getName() checked.toString() !unchecked.toString()
+        }
+    }
+
+    void members(Map<String, Job> jobs, Plain plain) {
+        //? Holder.LIMIT !Holder.STARTED Holder.class.getName() System.nanoTime() !System.gc() !plain.label
+        for (Map.Entry<String, Job> entry : jobs.entrySet()) {
+            //? entry.getKey() entry.getValue() !entry.getValue().getName()
+        }
+        if (Objects.nonNull(plain)) {
+            //? plain.label !plain.label.length()
+        }
+    }
+
     void aboutToBeUsed(Job job, Job other, int[] sizes) {
         //? job.getName() !other.getName() !sizes.length
         job.getParent().equals(other.getName());
@@ -174,7 +201,7 @@ class Behaviour {
             job.getChecked();
             other.getChecked();
         } catch (IOException e) {
-            //? job.getName() !other.getName() e.getMessage() ^e.getCause() !e.getCause().getMessage()
+            //? job.getName() !other.getName() e.getMessage() e.toString() ^e.getCause() !e.getCause().getMessage()
         } catch (RuntimeException e) {
             //? !job.getName()
         }
@@ -186,6 +213,13 @@ class Behaviour {
         var first = orders.get(0);
         var unknown = Objects.requireNonNull(first);
         var total = orders.size();
+        var address = java.util.Objects.toString(in);
+        var stream = new File(".").toURI().toURL().openStream();
+        var location = new File(".").toURI();
+        //? address !stream location
+        java.util.function.BiConsumer<String, Order> saver = (label, order) -> {
+            //? label !order
+        };
         //? !raw !first !unknown total
         orders.stream().filter(Objects::nonNull).forEach(order -> {
             //? !order

@@ -214,6 +214,53 @@ class Secrets {
         return new BigInteger(digits);
     }
 
+    void files(java.nio.file.Path passwordFile, String csv) throws IOException {
+        String text = java.nio.file.Files.readString(passwordFile);
+        String[] tokens = csv.split(",");
+        String first = tokens[0];
+        //? passwordFile !text first
+    }
+
+    void headers(Map<String, String> headers) {
+        String kind = headers.get("Content-Type");
+        String value = headers.get("Authorization");
+        //? kind !value !headers
+        for (Map.Entry<String, String> entry : headers.entrySet()) {
+            //? !entry !entry.getValue()
+        }
+    }
+
+    record Pin(String digits) {
+    }
+
+    interface Settings {
+        Settings apiKey(String value);
+
+        Settings build();
+    }
+
+    void otherShapes(Settings builder, Pin entered, String sessionId, List<String> emails, StringBuilder out) {
+        Settings settings = builder.apiKey(password).build();
+        String address = "jdbc:h2:mem:db;user=sa;password=tiger";
+        java.util.function.Consumer<String> sink = line -> {
+            //? !line
+        };
+        sink.accept(password);
+        List<String> copies = new ArrayList<>();
+        emails.forEach(copies::add);
+        emails.forEach(this::greet);
+        fill(out);
+        //? !settings !entered !sessionId !address !copies !out
+    }
+
+    void greet(String who) {
+        //? !who
+    }
+
+    void fill(StringBuilder target) {
+        target.append(password);
+    }
+
     void declined(Declined failure) {
         //? !failure
     }
