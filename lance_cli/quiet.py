@@ -77,7 +77,7 @@ def is_unwelcome(block: Block) -> bool:
 
 def is_covered(block: Block, logged: set[Block]) -> bool:
     """Whether it logs already; in a catch, one log anywhere is enough."""
-    catch = next((around for around in block.enclosing() if around.kind == "catch"), None)
+    catch = block.catch
     return block in logged or any(
         catch is around for other in logged if catch for around in other.enclosing()
     )

@@ -17,7 +17,6 @@ from lance_cli.propose import wording
 from lance_cli.propose.exemplars import Site
 from lance_cli.propose.habits import Habits
 from lance_cli.propose.model import DEFAULT_MODEL, Model
-from lance_cli.propose.phrasing import SHOWN_EXEMPLARS
 from lance_cli.propose.placing import Placement, Placing
 from lance_cli.propose.wording import Draft
 from lance_cli.settings import Settings
@@ -65,12 +64,12 @@ class Suggester:
         report = progress or (lambda stage, done, total: None)
         placed = self._place(requests, report, lambda slot: not (is_dismissed and is_dismissed(slot)))
         drafts = [
-            (request, Draft(placement, level))
+            (request, Draft(placement, level, self._model))
             for request, placement in placed
             if (level := self._level(request, placement))
         ]
         for start in range(0, len(drafts), _BATCH):
-            wording.complete([draft for _, draft in drafts[start : start + _BATCH]], self._model.writer)
+            wording.complete([draft for _, draft in drafts[start : start + _BATCH]], self._model)
             report("Writing messages", min(start + _BATCH, len(drafts)), len(drafts))
         order = {request.method: rank for rank, request in reversed(list(enumerate(requests)))}
         found = [suggestion for request, draft in drafts if (suggestion := self._suggestion(request, draft))]
@@ -133,18 +132,17 @@ class Suggester:
 
     def _suggestion(self, request: Request, draft: Draft) -> Suggestion | None:
         placement = draft.placement
-        for rank, statement in enumerate(draft.statements):
+        statements = list(draft.statements())
+        for rank, statement in enumerate(statements):
             if insertion := self._insertion(placement.slot, statement, request.here):
-                follows = tuple(exemplar.site for exemplar in placement.exemplars[:SHOWN_EXEMPLARS])
-                others = tuple(draft.statements[rank + 1 :])
                 return Suggestion(
                     placement.slot,
                     statement,
                     insertion,
                     placement.confidence,
                     placement.reason,
-                    follows,
-                    others,
+                    draft.precedents(statement),
+                    tuple(statements[rank + 1 :]),
                     request.here,
                 )
         return None

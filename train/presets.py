@@ -19,7 +19,7 @@ PRESETS = {
         writer_minutes=125,
         writer_batch=16,
         placer_files=300,
-        placer_epochs=3,
+        placer_epochs=2,
         scored_statements=5600,
     ),
     "smoke": Preset(

@@ -62,6 +62,11 @@ class Block:
     def step(self) -> Step | None:
         return self.parent.steps[self.position] if self.parent else None
 
+    @property
+    def catch(self) -> Block | None:
+        """The innermost catch block that this is, or is in."""
+        return next((around for around in self.enclosing() if around.kind == "catch"), None)
+
     def enclosing(self) -> Iterator[Block]:
         current: Block | None = self
         while current:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from lance_cli.propose.analogy import carried_over
 from lance_cli.propose.situation import Situation, calls_in, content_words, polarity
 from lance_cli.statement import Statement
+from lance_cli.words import words
 
 _WEIGHTS = {"k": 2.5, "K": 1.5, "h": 1.0, "H": 1.5, "m": 1.0, "M": 1.5, "c": 0.5, "C": 1.0, "o": 0.4}
 _WEIGHTS |= {"b": 0.8, "B": 1.5, "a": 0.8, "A": 1.5, "l": 0.6, "L": 1.2, "f": 0.3}
@@ -98,7 +99,7 @@ class SiteIndex:
         sizes = np.concatenate([self._sizes, [len(site.terms) for site in own_sites]])
         scores *= np.minimum(1, len(terms) / sizes) ** 0.4 / sum(weights.values())
         found: dict[object, Exemplar] = {}
-        still_here = {term[1:] for term in terms if term[0].islower()}
+        still_here = {word for term in terms if term[0] in "MCABL" for word in words(term[1:])}
         for number in _best(scores, 4 * count):
             site = self.sites[number] if number < len(self.sites) else own_sites[number - len(self.sites)]
             renamed = [(site.method_name, around.method_name), (site.class_name, around.class_name)]

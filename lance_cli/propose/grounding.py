@@ -1,6 +1,7 @@
 """Whether a message's words are borne out by the code around it."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from lance_cli.java.outline import Block
@@ -33,6 +34,7 @@ def stem(word: str) -> str:
     return word if shorter == word else stem(shorter)
 
 
+_VARIABLE = re.compile(r"\b[a-z]\w*\b(?=\s*[.,;)=+]|$)")
 _NEUTRAL = frozenset(map(stem, _NEUTRAL_TEXT.split()))
 _ALIKE: dict[str, set[str]] = {}
 for _group in _SYNONYMS.split("|"):
@@ -40,8 +42,8 @@ for _group in _SYNONYMS.split("|"):
         _ALIKE.setdefault(stem(_word), set()).update(map(stem, _group.split()))
 
 
-def evidence(block: Block, gap: int) -> frozenset[str]:
-    """The stems of the code that a message in this gap can be about.
+def _subject(block: Block, gap: int) -> list[str]:
+    """The code that a message in this gap can be about.
 
     That is the path to the gap, and what the block does next. Other branches say nothing about it.
     """
@@ -68,17 +70,32 @@ def evidence(block: Block, gap: int) -> frozenset[str]:
             if nested.kind != "catch"
             for inner in nested.steps
         ][:30]
-    return frozenset(stem(word) for head in heads for word in words(head))
+    return heads
+
+
+def evidence(block: Block, gap: int) -> frozenset[str]:
+    return frozenset(stem(word) for head in _subject(block, gap) for word in words(head))
+
+
+def actions(block: Block, gap: int) -> frozenset[str]:
+    """The stems of what is done there: all but the names of variables."""
+    doing = (
+        _VARIABLE.sub(" ", head) if "(" in head or "=" in head else head for head in _subject(block, gap)
+    )
+    return frozenset(stem(word) for code in doing for word in words(code))
+
+
+def unknown(said: Iterable[str], stems: frozenset[str]) -> list[str]:
+    return [
+        word
+        for word in said
+        if (root := stem(word)) not in stems
+        and root not in _NEUTRAL
+        and stems.isdisjoint(_ALIKE.get(root, ()))
+    ]
 
 
 def ungrounded(statement: Statement, stems: frozenset[str]) -> list[str]:
     """The words of a message that name something which the code does not."""
     known = stems.union(stem(word) for value in statement.values for word in words(value))
-    said = (word for piece in statement.texts for word in words(piece) if not word.isdigit())
-    return [
-        word
-        for word in said
-        if (root := stem(word)) not in known
-        and root not in _NEUTRAL
-        and known.isdisjoint(_ALIKE.get(root, ()))
-    ]
+    return unknown((word for piece in statement.texts for word in words(piece) if not word.isdigit()), known)

@@ -24,6 +24,10 @@ _NOISE = re.compile(r"\b(?:final|this|class)\b|<[\w\s,.?<>\[\]]*>|@\w+(?:\([^)]*
 _DECLARED_TYPE = re.compile(
     r"(?:^|(?<=[(,]))\s*(?!return\b|throw\b|new\b)[\w.]+(?:\[\]|\.\.\.)?\s+(?=\w+\s*[=:,);])"
 )
+_MACHINERY = re.compile(
+    r"(?:Service|Manager|Factory|Executor|Client|Dao|DAO|Repository|Handler|Mapper|Listener|Provider|Helper|Utils?|Lock|Latch"
+    r"|Context|Callback|Registry|Loader|Parser|Template|Scheduler|(?<!String)Builder|Servlet\w+)$"
+)
 _VALUE = re.compile(r"(?<![\w$.])(?:this\.)?([a-z_][\w$]*)(\(\))?((?:\.\w+\(\)){0,2})(?![\w$(])")
 
 
@@ -77,6 +81,11 @@ def _code_words(code: str, limit: int, keep_types: bool = False) -> str:
     return " ".join([token for token in tokens if token != "get"][:limit])
 
 
+def is_machinery(type_name: str | None) -> bool:
+    """Whether a value tells a reader nothing, or may not be logged at all."""
+    return type_name is None or bool(_MACHINERY.search(syntax.simple_name(type_name)))
+
+
 def nearby_values(slot: Slot, values: Values, around: Situation) -> list[str]:
     """The values that may be logged, those that the closest code uses first."""
     heads = [
@@ -92,7 +101,7 @@ def nearby_values(slot: Slot, values: Values, around: Situation) -> list[str]:
         mentioned += [name + call + chain, name + call]
     parameters = re.findall(r"(\w+)\s*[,)]", slot.method.blocks[0].header)
     candidates = dict.fromkeys([*mentioned, *parameters, *values.local_names()[:20]])
-    return [value for value in candidates if values.allows(value)]
+    return [value for value in candidates if not is_machinery(values.type_of(value))]
 
 
 def writer_input(around: Situation, level: str, offered: Sequence[str], exemplars: Sequence[Exemplar]) -> str:

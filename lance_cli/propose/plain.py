@@ -27,9 +27,9 @@ def _lead(around: Situation) -> str:
         if (
             heads
             and not re.match(r"(?:if|for|while|do|try|switch|throw)\b", heads[0])
-            and (calls := calls_in(heads[0]))
+            and (called := calls_in(heads[0]))
         ):
-            return f"{verb} {calls[0]} in {name}"
+            return f"{verb} {called[0]} in {name}"
     if (
         around.kind in ("then", "else")
         and around.is_at_start

@@ -13,7 +13,6 @@ from lance_cli.propose.situation import polarity
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
-_SAME_CODE = 0.7  # from this similarity on, what an exemplar claims holds here too
 _FAILURE = re.compile(
     r"\b(?:fail\w*|error|exception|unable|cannot|can t|could not|couldn t|problem|invalid|unexpected)\b"
 )
@@ -22,6 +21,10 @@ _ABSENCE = re.compile(
 )
 _SUCCESS = re.compile(r"(?<!not )\b(?:success\w*|succeeded|done|completed?|finished)\b")
 _PRESENCE = re.compile(r"^found\b|\balready exists\b|\bnot null\b")
+_ACTION = re.compile(
+    r"\b(?:(?:fail\w*|unable|trying|about) to|(?:could|can) ?not|(?:couldn|can) t) (\w+)"
+    r"|(?:^|\b(?:error|exception|while|when|successfully) )(\w{2,}(?:ing|ed))\b"
+)
 _TROUBLE = re.compile(r"(?i)fail|error|exception|throwable|invalid|reject|abort|timeout|cause|fatal|problem")
 _LOOKS_BACK = re.compile(r"(?i)^(?:on|after|post|handle|notify)|ed$|complet|success|done|finish")
 _STATES = frozenset({"called", "received", "requested", "invoked", "failed", "started", "entered"})
@@ -33,14 +36,17 @@ def _stems(steps: Sequence[Step]) -> set[str]:
     return {stem(word) for head in heads for word in words(head)}
 
 
-def _subject(exemplar: Exemplar) -> set[str]:
-    """The words of an exemplar's own code. Where this code lacks one, the exemplar is about something else."""
-    return {stem(term[1:]) for term in exemplar.site.terms if term[0].islower()}
+def _general_words(exemplar: Exemplar) -> list[str]:
+    """Its words but for those taken from its own code: where this code lacks one, it is about something else."""
+    own = {stem(term[1:]) for term in exemplar.site.terms if term[0].islower()}
+    return [word for word in words(exemplar.statement.template) if stem(word) not in own]
 
 
 class Truth:
-    def __init__(self, slot: Slot, exemplars: Sequence[Exemplar]) -> None:
-        self._block, self._gap, self._exemplars = slot.block, slot.gap, exemplars
+    def __init__(self, slot: Slot, believed: Sequence[Exemplar]) -> None:
+        """`believed` are the project's own statements in code so like this that their claims hold here."""
+        self._block, self._gap = slot.block, slot.gap
+        self._claimable = {word for exemplar in believed for word in _general_words(exemplar)}
         self._branch = next(
             around for around in slot.block.enclosing() if around.kind not in ("try", "synchronized", "bare")
         )
@@ -57,7 +63,11 @@ class Truth:
             return "repeats a value"
         if not self._claimable.issuperset(grounding.ungrounded(statement, self._evidence)):
             return "names something that is not there"
-        if _FAILURE.search(said) and not self._may_have_failed:
+        if not self._claimable.issuperset(self._foreign_actions(said)):
+            return "names an action that is not taken"
+        if any(call.statement.message == statement.message for _, call in self._block.logs):
+            return "says what the block says already"
+        if (_FAILURE.search(said) or _ABSENCE.search(said)) and not self._may_have_failed:
             return "reports a failure on the path of success"
         if (
             _SUCCESS.search(said)
@@ -75,21 +85,10 @@ class Truth:
     def _evidence(self) -> frozenset[str]:
         return grounding.evidence(self._block, self._gap)
 
-    @cached_property
-    def _claimable(self) -> set[str]:
-        branch = polarity(self._block.kind, self._block.header)
-        close = [
-            found
-            for found in self._exemplars
-            if found.similarity >= _SAME_CODE and found.site.polarity == branch
-        ]
-        return {
-            word
-            for found in close
-            for piece in found.statement.texts
-            for word in words(piece)
-            if stem(word) not in _subject(found)
-        }
+    def _foreign_actions(self, said: str) -> list[str]:
+        """A variable called `archive` is no ground for "Failed to archive"."""
+        verbs = [verb for found in _ACTION.findall(said) for verb in found if verb]
+        return grounding.unknown(verbs, grounding.actions(self._block, self._gap)) if verbs else []
 
     @cached_property
     def _may_have_failed(self) -> bool:

@@ -1,113 +1,142 @@
-"""Words the statement for each placement: the writer drafts, and the gate and the code decide."""
+"""Words the statement for each placement: the writer and the project's own statements compete, and the
+gate and the code decide."""
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from lance_cli import quiet
 from lance_cli.java import syntax
-from lance_cli.propose import phrasing
+from lance_cli.propose import copying, phrasing
+from lance_cli.propose.exemplars import Exemplar, Site
+from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement
 from lance_cli.propose.plain import plain_statements
 from lance_cli.propose.situation import situation
 from lance_cli.propose.tokens import caught_name
 from lance_cli.propose.truth import Truth
-from lance_cli.propose.writer import Wording, Writer
+from lance_cli.propose.writer import Wording
 from lance_cli.statement import Statement
 from lance_cli.vet import vet
+from lance_cli.words import words
 
 _SECOND_TRY_BEAM = 4
-_WORTH_COPYING = 0.55
+# Each is a chance that an exemplar's message is exactly the author's.
+_WORTH_COPYING = 0.1
+_WORTH_BELIEVING = 0.35  # its claims need no further evidence
+_SETTLED = 0.6  # the writer need not be asked
+_SHORTENED = 0.3  # what is left of a wording's chance once a value is cut from it
+_TRAILING_LABEL = re.compile(
+    r"(?:[,;]\s*[\w ]{1,24}[=:]|\s+(?:for|from|to|on|at|in|with|of|due to)(?: \w+)?:?|\s*[:-])\s*['\"\[]?$"
+)
 
 
 class Draft:
-    """The wordings found so far for one placement, all vetted and true, the best first."""
+    """The wordings found so far for one placement, all vetted and true."""
 
-    def __init__(self, placement: Placement, level: str) -> None:
+    def __init__(self, placement: Placement, level: str, model: Model) -> None:
         self.placement, self._level = placement, level
         slot = placement.slot
         self._around, self._values = situation(slot.block, slot.gap), slot.values()
         self._offered = phrasing.nearby_values(slot, self._values, self._around)
-        self._truth = Truth(slot, placement.exemplars)
-        self.source = phrasing.writer_input(self._around, level, self._offered, placement.exemplars)
-        self.statements: list[Statement] = []
+        signs = copying.signs_of(placement.exemplars, slot, self._around, slot.method.logs)
+        chances = (1 / (1 + np.exp(-model.placer.copy(signs).clip(-30, 30)))).tolist()
+        ranked = sorted(zip(chances, placement.exemplars, strict=True), key=lambda pair: -pair[0])
+        self._exemplars: list[Exemplar] = [exemplar for _, exemplar in ranked]
+        self._truth = Truth(slot, [found for chance, found in ranked if chance >= _WORTH_BELIEVING])
+        self._chances: dict[Statement, float] = {}
+        for chance, exemplar in ranked:
+            if chance >= _WORTH_COPYING:
+                self._consider(replace(exemplar.statement, level=level), chance)
+
+    @property
+    def source(self) -> str:
+        return phrasing.writer_input(self._around, self._level, self._offered, self._exemplars)
+
+    @property
+    def best_chance(self) -> float:
+        return max(self._chances.values(), default=0.0)
 
     def consider_written(self, wordings: Sequence[Wording]) -> None:
+        around = self._around
         heads = [
             *self._offered,
             *self._values.local_names()[:40],
-            *self._around.before,
-            *self._around.after,
-            self._around.header,
+            *around.before,
+            *around.after,
+            around.header,
         ]
-        heads += [value for exemplar in self.placement.exemplars for value in exemplar.statement.values]
+        heads += [value for exemplar in self._exemplars for value in exemplar.statement.values]
         names = [
             *syntax.IDENTIFIER.findall(" ".join(heads)),
             *self.placement.slot.method.owner.visible_fields,
         ]
-        decoded = (phrasing.decode_message(wording.text, self._level, names) for wording in wordings)
-        self._consider(statement for statement in decoded if statement)
+        for wording in wordings:
+            if statement := phrasing.decode_message(wording.text, self._level, names):
+                self._consider(statement, math.exp(wording.log_probability))
 
-    def consider_copies(self) -> None:
-        close = (exemplar for exemplar in self.placement.exemplars if exemplar.similarity >= _WORTH_COPYING)
-        self._consider(replace(exemplar.statement, level=self._level) for exemplar in close)
-
-    def consider_plain(self) -> None:
+    def statements(self) -> Iterator[Statement]:
+        """The likeliest first, and last a plain one that only restates the code."""
+        yield from sorted(self._chances, key=lambda statement: -self._chances[statement])
         plain = map(self._with_exception, plain_statements(self._around, self._level, self._offered))
-        self.statements += [statement for statement in plain if vet(statement, self._values)][:1]
+        yield from (statement for statement in plain if vet(statement, self._values))
 
-    def _consider(self, candidates: Iterable[Statement]) -> None:
-        for candidate in map(self._with_exception, candidates):
-            fitting = next((form for form in self._shorter_forms(candidate) if vet(form, self._values)), None)
-            if fitting and fitting not in self.statements and not self._truth.objection(fitting):
-                self.statements.append(fitting)
+    def precedents(self, statement: Statement) -> tuple[Site, ...]:
+        """The project's own statements that share most of their words with this one."""
+        said = set(words(statement.template))
+        shown = self._exemplars[: phrasing.SHOWN_EXEMPLARS]
+        return tuple(
+            found.site for found in shown if 2 * len(said & set(words(found.statement.template))) > len(said)
+        )
+
+    def _consider(self, candidate: Statement, chance: float) -> None:
+        for form in self._shorter_forms(self._with_exception(candidate)):
+            if vet(form, self._values):
+                is_telling = not any(
+                    phrasing.is_machinery(self._values.type_of(value)) for value in form.values
+                )
+                if (is_telling or chance >= _WORTH_BELIEVING) and not self._truth.objection(form):
+                    self._chances[form] = self._chances.get(form, 0.0) + chance
+                return
+            chance *= _SHORTENED
 
     def _with_exception(self, statement: Statement) -> Statement:
         """The exception at hand, by its name here. One that the code drops is always passed on."""
-        catch = next(
-            (around for around in self.placement.slot.block.enclosing() if around.kind == "catch"), None
-        )
+        catch = self.placement.slot.block.catch
         if catch is None:
             return statement
         name = caught_name(catch)
-        is_wanted = (
-            statement.throwable is not None or name in statement.values or quiet.swallows_exception(catch)
+        is_wanted = statement.throwable is not None or quiet.swallows_exception(catch)
+        values = (
+            re.sub(r"^(?:e|ex|t|ioe|exception)(?=\.get\w*Message|$)", name, value)
+            for value in statement.values
         )
-        values = tuple(
-            re.sub(r"^(?:e|ex|t|ioe|exception)(?=\.get\w*Message)", name, value) for value in statement.values
-        )
-        return replace(
-            statement,
-            values=values,
-            throwable=name if is_wanted and self._values.allows_throwable(name) else None,
-        )
+        renamed = replace(statement, values=tuple(values))
+        is_passed = (is_wanted or name in renamed.values) and self._values.allows_throwable(name)
+        return replace(renamed, throwable=name if is_passed else None)
 
-    def _shorter_forms(self, statement: Statement) -> Iterator[Statement]:
-        """The statement, then without its last value where the sentence stands without it."""
+    @staticmethod
+    def _shorter_forms(statement: Statement) -> Iterator[Statement]:
+        """The statement, then without its last values where the sentence stands without them."""
         yield statement
-        if statement.values and not statement.texts[-1].strip(" .'\"])"):
-            label = statement.texts[-2]
-            cut = re.sub(
-                r"(?:[,;]\s*[\w ]{1,24}[=:]|\s+(?:for|from|to|on|at|in|with|of|due to)(?: \w+)?:?|\s*[:-])\s*['\"\[(]?$",
-                "",
-                label,
-            )
-            if cut != label:
-                yield from self._shorter_forms(
-                    replace(statement, texts=(*statement.texts[:-2], cut), values=statement.values[:-1])
-                )
+        while statement.values and not statement.texts[-1].strip(" .'\"]"):
+            *kept, label, _ = statement.texts
+            cut = _TRAILING_LABEL.sub("", label)
+            if cut == label:
+                return
+            statement = replace(statement, texts=(*kept, cut), values=statement.values[:-1])
+            yield statement
 
 
-def complete(drafts: Sequence[Draft], writer: Writer) -> None:
-    for draft, wordings in zip(drafts, writer.write([draft.source for draft in drafts]), strict=True):
-        draft.consider_written(wordings)
-        draft.consider_copies()
-    empty = [draft for draft in drafts if not draft.statements]
-    for draft, wordings in zip(
-        empty, writer.write([draft.source for draft in empty], _SECOND_TRY_BEAM), strict=True
-    ):
-        draft.consider_written(wordings)
-    for draft in drafts:
-        draft.consider_plain()
+def complete(drafts: Sequence[Draft], model: Model) -> None:
+    """Asks the writer for its best wording, and for several more where nothing has passed."""
+    for count, enough in ((1, _SETTLED), (_SECOND_TRY_BEAM, 0.0)):
+        if open_drafts := [draft for draft in drafts if draft.best_chance <= enough]:
+            written = model.writer.write([draft.source for draft in open_drafts], count)
+            for draft, wordings in zip(open_drafts, written, strict=True):
+                draft.consider_written(wordings)
