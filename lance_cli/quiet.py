@@ -16,13 +16,17 @@ _MEANT_NAME = re.compile(
     r"(?i)ignor|expected(?<!unexpected)|unused|swallow|suppress|tolerated|^(?:_+|ok|nop|noop|dont\w+)$"
 )
 _MEANT_COMMENT = re.compile(
-    r"(?i)\b(?:ignor|swallow|(?<!not )expected|intention|deliberate|on purpose|harmless|benign|best.effort|silent|suppress"
-    r"|no.?op|nop\b|nopmd|nosonar|do nothing|nothing (?:to|we|else|more|much)|don'?t care|do not care|no need|not? (?:a )?problem"
-    r"|ok(?:ay)?\b|fine\b|empty\b|fall.?(?:back|through|thru)|never|(?:can'?t|cannot|won'?t|not) (?:happen|occur)|impossible"
+    r"(?i)\b(?:ignor|swallow|(?<!not )expected|intention|deliberate|on purpose|harmless|benign"
+    r"|best.effort|silent|suppress"
+    r"|no.?op|nop\b|nopmd|nosonar|do nothing|nothing (?:to|we|else|more|much)|don'?t care|do not care"
+    r"|no need|not? (?:a )?problem"
+    r"|ok(?:ay)?\b|fine\b|empty\b|fall.?(?:back|through|thru)|never|(?:can'?t|cannot|won'?t"
+    r"|not) (?:happen|occur)|impossible"
     r"|skip|continue|try (?:the )?(?:next|another|again)|use (?:the )?default|eat\b|already|just\b)"
 )
 _REPORTS = re.compile(
-    r"(?i)\b(?:System\.(?:err|out)\.|printStackTrace|\w*log(?:ger)?(?:\(\))?\.\w+\(|log(?-i:[A-Z]\w*)?\(|(?:warn|error|debug|info)\()"
+    r"(?i)\b(?:System\.(?:err|out)\.|printStackTrace|\w*log(?:ger)?(?:\(\))?\.\w+\(|log(?-i:[A-Z]\w*)?\("
+    r"|(?:warn|error|debug|info)\()"
 )
 _GUARD = re.compile(r"(?i)is(?:trace|debug|info|warn|error|loggable)")
 

@@ -61,7 +61,7 @@ def _answer(suggestion: Suggestion) -> Answer:
 
 
 def run_trials(name: str, project: Project, drawn: Sequence[Drawn], suggester: Suggester) -> list[Trial]:
-    """One suggester serves them all: it never takes a file's habits from the project, only from the request."""
+    """One suggester serves them all: it takes a file's own habits from the request, never the project."""
     requests, expected = [], []
     for path, number, log in drawn:
         unit = project.unit(path)
@@ -90,7 +90,7 @@ def _evaluate_repository(repository: Repository, share: float, model: Path | Non
 
 
 def evaluate(run: Path, split: str, model: Path | None, statements: int) -> dict[str, Any]:
-    """Draws about that many statements, at the same rate from each project. Writes the report and every trial."""
+    """Draws about that many statements, at one rate for all projects. Writes the report and each trial."""
     sizes = {repository: mined(repository, run)["statements"] for repository in corpus.load(run, split)}
     work = partial(_evaluate_repository, share=statements / max(1, sum(sizes.values())), model=model)
     largest_first = sorted(sizes, key=lambda repository: -sizes[repository])

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from lance_cli.java.outline import Method
 from lance_cli.java.slots import slot_before
 from lance_cli.propose import grounding, phrasing
-from lance_cli.propose.exemplars import Site
 from lance_cli.propose.digest import sites_of
+from lance_cli.propose.exemplars import Site
 from lance_cli.propose.habits import Habits
 from lance_cli.propose.situation import situation
 from lance_cli.vet import vet

@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
-from os.path import commonprefix
 
 from lance_cli.statement import Statement
-from lance_cli.words import words
+from lance_cli.words import shared_start, words
 
 Words = tuple[str, ...]
 _MAX_SWAP = 3
@@ -16,8 +15,8 @@ _MAX_SWAP = 3
 def _difference(old_name: str, new_name: str) -> tuple[Words, Words] | None:
     """(device,) and (asset,) for `findDeviceById` and `findAssetById`."""
     old, new = words(old_name), words(new_name)
-    head = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head = shared_start(old, new)
+    tail = shared_start(old[head:][::-1], new[head:][::-1])
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     is_analogous = head + tail > 0 and 0 < len(old) <= _MAX_SWAP and 0 < len(new) <= _MAX_SWAP
     return (old, new) if is_analogous else None

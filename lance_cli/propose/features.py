@@ -93,7 +93,7 @@ class FileHabits:
         counts = np.concatenate(
             [self._in_file[self.row(slot), :, 2:], self._in_project[self.row(slot), :, 2:], votes]
         )
-        return (2 * counts / (counts.sum(axis=1, keepdims=True) + 1)).ravel()  # type: ignore[no-any-return]
+        return (2 * counts / (counts.sum(axis=1, keepdims=True) + 1)).ravel()
 
 
 def _relations(slots: Sequence[Slot], logs: Sequence[Log]) -> Counts:

@@ -9,21 +9,55 @@ from lance_cli.statement import Statement
 from lance_cli.words import words
 
 # Words that name no action and no thing of their own.
-_NEUTRAL_TEXT = """a about after all already an and any are as at be because been before begin being but by call called can
-cannot caught cause complete could couldn current detail did do does doesn don done due during empty encounter end enter error
-exception execute exist exit fail failure finish following for found from get got had handle happen has have id ignore in info
-instead into invalid invoke is isn issue it its known message method missing name new no not now null number occur occurred of
-on or problem process provided reason receive request result return run s set skip so some specified start success successful
-successfully t than that the there this threw throw thrown to total try trying unable unexpected unknown unsupported use using
-value valid was we were when which while will with without won wrong attempt given available up out re one more since determine detected
-expected information used should must may need please log took down per if only same such none"""
-_SYNONYMS = """remove delete drop evict purge clear | create new make build construct | init initialize initialise setup
-| close shutdown stop shut down terminate dispose destroy release | get fetch retrieve obtain find lookup look load read query list
-| send sent publish emit post | save store persist write wrote written | config configuration configure conf | msg message
-| sleep wait await join | dir directory folder mkdirs mkdir | db database sql | num count size length | parse convert deserialize format
-| add register put insert | ms millis milliseconds | timeout timed out time | max maximum | min minimum | auth authenticate authentication
-| prop property properties | param parameter | arg argument | conn connection connect | update change modify set | check verify validate
-| ctx context | tx txn transaction | req request | resp response | addr address | app application | retry retries attempt again"""
+_NEUTRAL_TEXT = """
+a about after all already an and any are as at attempt available be because been before begin being but by
+call called can cannot caught cause complete could couldn current detail detected determine did do does doesn
+don done down due during empty encounter end enter error exception execute exist exit expected fail failure
+finish following for found from get given got had handle happen has have id if ignore in info information
+instead into invalid invoke is isn issue it its known log may message method missing more must name need new
+no none not now null number occur occurred of on one only or out per please problem process provided re reason
+receive request result return run s same set should since skip so some specified start success successful
+successfully such t than that the there this threw throw thrown to took total try trying unable unexpected
+unknown unsupported up use used using valid value was we were when which while will with without won wrong
+"""
+# Words in one line stand for each other.
+_SYNONYMS = """
+remove delete drop evict purge clear
+create new make build construct
+init initialize initialise setup
+close shutdown stop shut down terminate dispose destroy release
+get fetch retrieve obtain find lookup look load read query list
+send sent publish emit post
+save store persist write wrote written
+config configuration configure conf
+msg message
+sleep wait await join
+dir directory folder mkdirs mkdir
+db database sql
+num count size length
+parse convert deserialize format
+add register put insert
+ms millis milliseconds
+timeout timed out time
+max maximum
+min minimum
+auth authenticate authentication
+prop property properties
+param parameter
+arg argument
+conn connection connect
+update change modify set
+check verify validate
+ctx context
+tx txn transaction
+req request
+resp response
+addr address
+app application
+retry retries attempt again
+run execute call invoke perform submit
+open connect
+"""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -37,7 +71,7 @@ def stem(word: str) -> str:
 _VARIABLE = re.compile(r"\b[a-z]\w*\b(?=\s*[.,;)=+]|$)")
 _NEUTRAL = frozenset(map(stem, _NEUTRAL_TEXT.split()))
 _ALIKE: dict[str, set[str]] = {}
-for _group in _SYNONYMS.split("|"):
+for _group in _SYNONYMS.splitlines():
     for _word in _group.split():
         _ALIKE.setdefault(stem(_word), set()).update(map(stem, _group.split()))
 

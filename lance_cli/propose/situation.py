@@ -45,7 +45,7 @@ def tried_steps(block: Block) -> list[Step]:
     if step is None or step.kind != "try":
         return []
     found = [step] if step.head != "try" else []
-    pending = [inner for inner in step.blocks if inner.kind == "try"][0].steps[::-1]
+    pending = next(inner for inner in step.blocks if inner.kind == "try").steps[::-1]
     while pending and len(found) < 30:
         current = pending.pop()
         if current.head and current.head != "try":

@@ -29,6 +29,7 @@ def _scale(count: int) -> int:
 
 def _method_bag(method: Method) -> tuple[int, ...]:
     name, class_name = words(method.name), words(method.owner.nearest_name)
+    declares_exceptions = bool(syntax.part_of_type(method.node, "throws"))
     modifiers = sorted(syntax.modifiers(method.node))
     return _bag(
         [
@@ -39,7 +40,7 @@ def _method_bag(method: Method) -> tuple[int, ...]:
             f"blocks {_scale(len(method.blocks))}",
             f"steps {_scale(len(method.blocks[0].steps))}",
             f"catches {_scale(sum(block.kind == 'catch' for block in method.blocks))}",
-            f"parameters {_scale(method.blocks[0].header.count(' '))} {bool(syntax.part_of_type(method.node, 'throws'))}",
+            f"parameters {_scale(method.blocks[0].header.count(' '))} {declares_exceptions}",
             *(f"name {word}" for word in name[1:4]),
             *(f"modifier {word}" for word in modifiers[:4]),
             *(f"class {word}" for word in class_name[-3:-1]),
@@ -71,13 +72,10 @@ def _block_bag(block: Block) -> tuple[int, ...]:
     ]
     if block.parent and block.step:
         siblings = block.step.blocks
-        following = block.parent.steps[block.position + 1 : block.position + 2]
-        tokens.append(
-            f"among {block.kind} {min(len(siblings), 4)} {block is siblings[-1]} {[step.kind for step in following]}"
-        )
-        tokens.append(
-            f"sibling {block.kind} {exit_of(siblings[0] if block is not siblings[0] else siblings[-1])} {block.position == 0}"
-        )
+        following = [step.kind for step in block.parent.steps[block.position + 1 : block.position + 2]]
+        other = siblings[0] if block is not siblings[0] else siblings[-1]
+        tokens.append(f"among {block.kind} {min(len(siblings), 4)} {block is siblings[-1]} {following}")
+        tokens.append(f"sibling {block.kind} {exit_of(other)} {block.position == 0}")
     if block.kind == "catch":
         tokens += [f"caught {block.header.partition(' ')[0]}", f"named {caught_name(block)}"]
         tokens.append(f"uses {uses(block, caught_name(block))} {exit_of(block)}")
@@ -110,6 +108,13 @@ def _verb(step: Step | None) -> str:
     return f"{step.kind} {words(calls[0])[:1] if calls else ''}" if step else ""
 
 
+def _inside(step: Step | None) -> str:
+    if step is None or not step.blocks:
+        return "[]" if step else "None"
+    first = step.blocks[0]
+    return str((exit_of(first), _scale(len(first.steps)), len(step.blocks) > 1))
+
+
 def _place_bag(block: Block, gap: int, parameters: frozenset[str]) -> tuple[int, ...]:
     steps, kind = block.steps, block.kind
     far_before, before, after, far_after = (
@@ -119,6 +124,7 @@ def _place_bag(block: Block, gap: int, parameters: frozenset[str]) -> tuple[int,
     edge = f"{gap == 0} {gap == len(steps)}"
     before_words, after_words = (set(content_words(step.head)) if step else set() for step in (before, after))
     name = set(words(block.method.name))
+    follows_declarations = gap < 12 and all(step.kind == "declare" for step in steps[:gap])
     made = before.head.partition(" = ")[0].rpartition(" ")[2] if before and " = " in before.head else None
     return _bag(
         [
@@ -133,10 +139,10 @@ def _place_bag(block: Block, gap: int, parameters: frozenset[str]) -> tuple[int,
             f"alike {min(len(before_words & after_words), 3)} {_verb(before) == _verb(after)} {kinds[1:3]}",
             f"named {min(len(name & before_words), 2)} {min(len(name & after_words), 2)} {kind == 'method'}",
             f"feeds {made and bool(after and made in after.head)} {kinds[2]}",
-            f"given {not parameters.isdisjoint(before_words)} {not parameters.isdisjoint(after_words)} {edge}",
-            f"inner before {before and before.blocks and (exit_of(before.blocks[0]), _scale(len(before.blocks[0].steps)), len(before.blocks) > 1)}",
-            f"inner after {after and after.blocks and (exit_of(after.blocks[0]), _scale(len(after.blocks[0].steps)), len(after.blocks) > 1)}",
-            f"preamble {gap < 12 and all(step.kind == 'declare' for step in steps[:gap])} {kinds[2]} {kind == 'method'}",
+            f"given {bool(parameters & before_words)} {bool(parameters & after_words)} {edge}",
+            f"inner before {_inside(before)}",
+            f"inner after {_inside(after)}",
+            f"preamble {follows_declarations} {kinds[2]} {kind == 'method'}",
         ]
     )
 

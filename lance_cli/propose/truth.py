@@ -37,7 +37,7 @@ def _stems(steps: Sequence[Step]) -> set[str]:
 
 
 def _general_words(exemplar: Exemplar) -> list[str]:
-    """Its words but for those taken from its own code: where this code lacks one, it is about something else."""
+    """Its words, but for those taken from its own code: they are true of that code alone."""
     own = {stem(term[1:]) for term in exemplar.site.terms if term[0].islower()}
     return [word for word in words(exemplar.statement.template) if stem(word) not in own]
 
