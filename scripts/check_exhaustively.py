@@ -136,7 +136,9 @@ def compile_errors(folder: Path, paths: list[str], options: list[str]) -> list[s
     return errors or ([done.stderr] if done.returncode else [])
 
 
-def check(project: Project, paths: list[str], least: int, folder: Path) -> tuple[Counter[str], list[str]]:
+def check(
+    project: Project, paths: list[str], least: int, most_fields: int, folder: Path
+) -> tuple[Counter[str], list[str]]:
     """Takes files from `paths` until they hold `least` statements."""
     editor, tally, errors = Editor(project, Settings(framework="system")), Counter[str](), []
     batches: dict[bool, list[str]] = {False: [], True: []}
@@ -144,7 +146,10 @@ def check(project: Project, paths: list[str], least: int, folder: Path) -> tuple
         if tally["statements"] >= least:
             break
         try:
-            filled, is_oversized = fill(project.unit(path), editor, tally)
+            unit = project.unit(path)
+            if any(len(declared.visible_fields) > most_fields for declared in unit.named_types):
+                continue
+            filled, is_oversized = fill(unit, editor, tally)
         except LanceError as error:
             errors.append(f"{path}: error: {error}")
             continue
@@ -184,6 +189,12 @@ def main() -> int:
     parser.add_argument("--statements", type=int, default=100_000, help="stop taking files at this many")
     parser.add_argument("--seed", type=int, default=0, help="sets the order in which files are taken")
     parser.add_argument("--only", default="", metavar="REGEX", help="take only the paths that match")
+    parser.add_argument(
+        "--most-fields",
+        type=int,
+        default=sys.maxsize,
+        help="skip files with a class that has more, since a table of constants adds only more of the same",
+    )
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the filled sources here")
     options = parser.parse_args()
     gc.set_threshold(200_000)  # the trees hold little garbage
@@ -196,7 +207,9 @@ def main() -> int:
     paths = [path for path in paths if re.search(options.only, path)]
     random.Random(options.seed).shuffle(paths)
     with tempfile.TemporaryDirectory() as scratch:
-        tally, errors = check(project, paths, options.statements, options.keep or Path(scratch))
+        tally, errors = check(
+            project, paths, options.statements, options.most_fields, options.keep or Path(scratch)
+        )
     print(report(tally, errors))
     return 1 if errors or not tally["statements"] else 0
 

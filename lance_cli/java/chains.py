@@ -139,7 +139,8 @@ class Chains(Names):
         return Type(self._owner.name or "Object", self._owner, self._owner.body)
 
     def _this(self, needs_fields: bool) -> Result:
-        if self._innermost.is_static or self._is_in_shipped_lambda:
+        is_static = self._innermost.is_static or self._owner.has_annotation("UtilityClass")
+        if is_static or self._is_in_shipped_lambda:
             raise RefusedError(_UNREADABLE)
         if needs_fields and (self._may_run_early or not self._owner.name):
             raise RefusedError("not yet initialised")

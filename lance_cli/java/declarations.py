@@ -50,6 +50,12 @@ class Variable:
     def is_final(self) -> bool:
         return "final" in self.modifiers
 
+    @property
+    def is_blank_final(self) -> bool:
+        """Whether a field must be assigned before it is read. Lombok can make it final."""
+        may_be_final = self.is_final or self.owner.has_annotation("Value", "FieldDefaults")
+        return may_be_final and self.initial is None
+
 
 def declared_variables(declaration: Node, kind: str, owner: TypeDeclaration) -> Iterator[Variable]:
     """The variables of a field, local, parameter, resource or for-each declaration."""

@@ -28,7 +28,7 @@ def occurrences(name: str, unit: Unit, within: Node) -> Iterator[Node]:
     """The identifiers that spell a name."""
     spelled = name.encode()
     start = unit.code.find(spelled, within.start_byte, within.end_byte)
-    while start >= 0:
+    while spelled and start >= 0:  # the parser makes up an empty name where one is missing
         end = start + len(spelled)
         if not re.match(rb"\w", unit.code[end : end + 1]):
             node = within.named_descendant_for_byte_range(start, end)

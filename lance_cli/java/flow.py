@@ -112,7 +112,7 @@ class Flow:
         self.owner, self._jumps = owner, []
         if kind in syntax.CONSTRUCTORS:
             for field in owner.fields.values():
-                if field.is_final and not field.initial and not field.is_static:
+                if field.is_blank_final and not field.is_static:
                     facts = self._blank(field, facts)
         if kind in syntax.METHODS:
             listed = member.child_by_field_name("parameters")

@@ -179,7 +179,7 @@ def _is_harmless(field: Variable) -> bool:
 @lru_cache(maxsize=1 << 12)
 def is_always_set(field: Variable) -> bool:
     """Whether a field is never null once its class or its object is initialised."""
-    if not field.is_final:
+    if not field.is_final or "transient" in field.modifiers:
         return False
     if field.initial:
         return field.initial.type == "enum_constant" or nullness.is_never_null(field.initial)
@@ -210,7 +210,7 @@ def _is_checked(value: Node, field: Variable) -> bool:
 
 def may_run_early(member: Node, owner: TypeDeclaration) -> bool:
     """Whether a member may run while the fields of its class are still being initialised."""
-    return member.type != "method_declaration" or member.id in startup.early_members(owner)
+    return member.type != "method_declaration" or member.id in startup.members_run_by_construction(owner)
 
 
 def is_getter(member: Node, owner: TypeDeclaration) -> bool:

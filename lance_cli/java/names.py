@@ -111,5 +111,4 @@ class Names:
         if variable.is_static and not reach.is_static:
             return True
         # JLS 8.3.3 and 16: an initialiser reads only what has been declared and assigned above it.
-        is_assigned = variable.initial is not None or not variable.is_final
-        return is_assigned and variable.node.end_byte <= member.start_byte
+        return not variable.is_blank_final and variable.node.end_byte <= member.start_byte

@@ -95,6 +95,8 @@ def dereferenced_first(statement: Node) -> str:
         if is_due:
             target = node.child_by_field_name("object") or node.child_by_field_name("array")
             return syntax.variable_name(target) if target else ""
+        if kind == "assignment_expression" and not syntax.variable_name(child(node, "left")):
+            break  # `a[i] = f()` calls `f` before it looks at `a`
         if kind in _TAKE_EFFECT:
             pending += [(node, True), *((part, False) for part in reversed(node.named_children))]
         elif kind in _PASS_THROUGH:

@@ -126,7 +126,9 @@ def values_given_to(variable: Variable, unit: Unit) -> list[Node]:
 
 def _fits(call: Node, method: Node) -> bool:
     listed = method.child_by_field_name("parameters")
-    declared = syntax.parts(listed) if listed else []
+    if listed is None:  # a compact constructor
+        return True
+    declared = syntax.parts(listed)
     return len(declared) == len(syntax.arguments(call)) or any(
         part.type == "spread_parameter" for part in declared
     )

@@ -26,7 +26,7 @@ def jdk_home():
 
 def test_a_seeded_sample_of_the_jdk_compiles_with_every_slot_filled():
     sources = jdk_home() / "lib" / "src.zip"
-    command = [sys.executable, SCRIPT, sources, "--statements=2000", "--seed=7"]
+    command = [sys.executable, SCRIPT, sources, "--statements=2000", "--seed=7", "--most-fields=20"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert int(re.search(r"statements inserted +([\d,]+)", done.stdout)[1].replace(",", "")) >= 2000

@@ -172,8 +172,14 @@ class Behaviour {
 
         Holder(File checked, File unchecked) {
             Objects.requireNonNull(checked);
+            prepare();
+
             this.checked = checked;
             this.unchecked = unchecked;
+        }
+
+        void prepare() {
+            //? !checked.getName() !this
         }
 
         void show() {
@@ -204,6 +210,14 @@ class Behaviour {
             //? job.getName() !other.getName() e.getMessage() e.toString() ^e.getCause() !e.getCause().getMessage()
         } catch (RuntimeException e) {
             //? !job.getName()
+        }
+    }
+
+    void stored(int[] sizes, InputStream in) {
+        try {
+            sizes[0] = in.read();
+        } catch (IOException e) {
+            //? !sizes.length
         }
     }
 
