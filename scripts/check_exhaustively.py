@@ -41,6 +41,8 @@ JAVAC = [
 # More values than this could push a method past 64 KB of bytecode. Such files are checked, but not generated.
 _MAX_PLACEMENTS_IN_METHOD = 1500
 STOP_AFTER_CHECKS = "--should-stop=ifNoError=FLOW"
+_FOLDERS = {False: "generated", True: "checked"}
+_MAX_RETRIED = 10
 _CHAIN = re.compile(r"(?<![\w$.])[A-Za-z_][\w$]*(?:\(\))?(?:\.\w+(?:\(\)|(?![\w(])))*(?<=[\w)])")
 
 
@@ -136,15 +138,37 @@ def compile_errors(folder: Path, paths: list[str], options: list[str]) -> list[s
     return errors or ([done.stderr] if done.returncode else [])
 
 
+def write(folder: Path, path: str, content: bytes) -> None:
+    (folder / path).parent.mkdir(parents=True, exist_ok=True)
+    (folder / path).write_bytes(content)
+
+
+def new_errors(
+    project: Project, folder: Path, paths: list[str], options: list[str]
+) -> tuple[list[str], list[str]]:
+    """The errors that filling has caused, and the files that do not compile even as they come."""
+    errors = compile_errors(folder, paths, options)
+    broken = []
+    for path in sorted({error.partition(":")[0] for error in errors}.intersection(paths))[:_MAX_RETRIED]:
+        write(folder / "original", path, project.read(path) or b"")
+        broken += [path] if compile_errors(folder / "original", [path], options) else []
+    if not broken:
+        return errors, []
+    # An error ends javac's later passes for all files.
+    errors, more = new_errors(project, folder, [path for path in paths if path not in broken], options)
+    return errors, broken + more
+
+
 def check(
     project: Project, paths: list[str], least: int, most_fields: int, folder: Path
 ) -> tuple[Counter[str], list[str]]:
     """Takes files from `paths` until they hold `least` statements."""
-    editor, tally, errors = Editor(project, Settings(framework="system")), Counter[str](), []
-    batches: dict[bool, list[str]] = {False: [], True: []}
+    editor, total, errors = Editor(project, Settings(framework="system")), Counter[str](), []
+    batches: dict[bool, dict[str, Counter[str]]] = {False: {}, True: {}}
     for path in paths:
-        if tally["statements"] >= least:
+        if total["statements"] >= least:
             break
+        tally = Counter(files=1)
         try:
             unit = project.unit(path)
             if any(len(declared.visible_fields) > most_fields for declared in unit.named_types):
@@ -153,16 +177,18 @@ def check(
         except LanceError as error:
             errors.append(f"{path}: error: {error}")
             continue
-        target = folder / str(is_oversized) / path
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(filled)
-        batches[is_oversized].append(path)
-        tally.update(files=1, oversized=is_oversized)
+        write(folder / _FOLDERS[is_oversized], path, filled)
+        tally["oversized"] = is_oversized
+        batches[is_oversized][path] = tally
+        total.update(tally)
     for is_oversized, batch in batches.items():
-        errors += compile_errors(
-            folder / str(is_oversized), batch, [STOP_AFTER_CHECKS] if is_oversized else []
-        )
-    return tally, errors
+        options = [STOP_AFTER_CHECKS] if is_oversized else []
+        caused, broken = new_errors(project, folder / _FOLDERS[is_oversized], list(batch), options)
+        errors += caused
+        for path in broken:
+            total.subtract(batch[path])
+            total["broken"] += 1
+    return total, errors
 
 
 def report(tally: Counter[str], errors: list[str]) -> str:
@@ -171,6 +197,7 @@ def report(tally: Counter[str], errors: list[str]) -> str:
 
     lines = [
         f"files                     {tally['files']:,}, of which {tally['oversized']:,} without bytecode",
+        f"files left out            {tally['broken']:,} that do not compile as they come",
         f"slots filled              {tally['filled']:,}",
         f"statements inserted       {tally['statements']:,}",
         f"values placed             {tally['placements']:,}",

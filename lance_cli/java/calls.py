@@ -48,6 +48,10 @@ HAS_VERB = re.compile(
     r"(?:get|find|load|read|create|build|generate|issue|check|verify|validate|parse|send|reset|change|update"
     r"|delete|remove|revoke|refresh|extract|resolve|handle|process|encode|decode|hash|save|store)[A-Z]"
 )
+# `getCredentialResolver()` gives something that deals in secrets, and is none itself.
+GIVES_AGENT = re.compile(
+    r"get\w+(?:Resolver|Provider|Manager|Factory|Service|Filter|Handler|Validator|Encoder)"
+)
 # The position of the secret among the arguments.
 TAKES_SECRET = {
     **dict.fromkeys(("setBearerAuth", "hashpw", "checkpw", "SecretKeySpec", "PBEKeySpec"), 0),

@@ -31,6 +31,7 @@ class Origins:
         self.sources: list[Variable] = []  # a secret is taken out of each
         self.expressions: list[Node] = []
         self.holding_expressions: list[Node] = []
+        self.agents: list[Node] = []  # text that comes of one is a secret
         self._unit, self._extra = unit, unit.project.secret_names
         self._known: set[int] = set()
         self._used_as_secret: list[Node] = []
@@ -56,6 +57,7 @@ class Origins:
         is_type = name[0].isupper() and (
             secrets.is_secret_type(name, self._extra)
             or secrets.is_holder_type(name)
+            or name == "Key"
             or secrets.is_secret_annotation(f"@{name}")
         )
         return is_type or self._is_secret(name) or name in calls.TAKES_SECRET or _gives_holder(name)
@@ -151,6 +153,8 @@ class Origins:
             self.expressions += [call] if secrets.is_secret_type(name, self._extra) else []
         elif not self._is_secret(name):
             return
+        elif calls.GIVES_AGENT.fullmatch(name):
+            self.agents.append(call)
         elif given and self._accepts_secret(name):
             self._used_as_secret.append(given[-1])
             if re.match("parse|encode|decode|hash", name):

@@ -39,6 +39,7 @@ _CHANGES_RECEIVER = re.compile(
     r"poll\w*|take|pop|push|next\w*|remove\w*|clear|add\w*|put\w*|set\w*|compute\w*|sort|reset|flip|close|append"
 )
 _COLLABORATOR = re.compile(r"(?:Repository|Dao|DAO|Service|Client|Connection|Template|Store|Gateway|Loader)$")
+_IGNORES_FIELDS = re.compile(r"toStringHelper|ToString\w+|identityHashCode|contains|add|remove|equals")
 _REFLECTS = re.compile(r"reflectionToString|ReflectionToStringBuilder|toJson\w*|toJSON\w*|writeValueAs\w+")
 _STEPS = """[(method_invocation) (assignment_expression) (update_expression) (synchronized_statement)
              (throw_statement) (this)] @it"""
@@ -187,10 +188,8 @@ def _run(method: Node, declared: TypeDeclaration, found: Printing) -> set[str]:
             if step.type == "this":
                 listed = step.parent
                 if listed and listed.type == "argument_list" and listed.parent:
-                    is_header = re.fullmatch(
-                        r"toStringHelper|ToString\w+|identityHashCode", references.callee_name(listed.parent)
-                    )
-                    mentioned.update([] if is_header else ["*"])
+                    is_unread = _IGNORES_FIELDS.fullmatch(references.callee_name(listed.parent))
+                    mentioned.update([] if is_unread else ["*"])
             elif step.type == "method_invocation":
                 name, receiver = field_text(step, "name"), step.child_by_field_name("object")
                 found.calls.add(name)

@@ -13,8 +13,9 @@ _CREDENTIALS = (
     r"\w*pass(?:word|wd|phrase|code)|pass(?: (?:hash|word|phrase|code|key))?$|passkey|\w*pwd|pw|psw|pswd"
     r"|kennwort|passwort|senha|contrasena|mot de passe|wachtwoord"
     r"|\w*secret|\w*token|\w*credential|cred|pin(?:code)?|otp|totp|jwt|jws|jwe|bearer|cookie|csrf|xsrf"
-    r"|auth(?:orization|entication)?(?:$| (?:header|code|string|str|value|data|info))|signature$|assertion$"
+    r"|auth(?:orization|entication)?(?:$| (?:header|code|string|str|value|data|info))|assertion$"
     r"|salt|nonce|hmac|mnemonic|seed phrase|psk|pem|jsessionid|code verifier|security answer"
+    r"|(?:webhook|request|auth|api) signature"
     r"|(?:api|access|private|priv|secret|signing|sign|encryption|encrypt|decryption|crypto|cipher|master"
     r"|session|licen[cs]e|auth|shared|ssh|aes|des|rsa|gpg|pgp|mac|app|account|subscription|consumer|client"
     r"|activation|recovery|security|webhook) ?key|key (?:material|bytes|pair|spec)"
@@ -39,14 +40,14 @@ _ABOUT_SOMETHING = re.compile(
     r"\b(?:count|size|length|len|type|kind|file|filename|path|dir|algorithm|alg|format|timeout|ttl|expiry"
     r"|expiration|expires|validity|seconds|millis|ms|time|interval|enabled|required|index|policy|class"
     r"|version|endpoint|status|alias|issuer|attempt|limit|mode|method|encoding|charset|host|port|domain"
-    r"|template|scope|(?<=token )ur[il]|(?<!tax )(?<!national )(?<!token )(?<!mail )id"
+    r"|template|scope|username|hostname|(?<=token )ur[il]|(?<!tax )(?<!national )(?<!token )(?<!mail )id"
     r"|(?<!first )(?<!last )(?<!sur )(?<!holder )(?<!family )(?<!given )(?<!maiden )(?<!real )name)s?$"
 )
 _QUESTION_OR_AMOUNT = re.compile(r"^(?:is|has|num|max|min|grant type) |(?<!not )\b(?:masked|redacted)\b")
 _ORIGIN = re.compile(r"(?<=\w)(?<!mail) (?:from|for|by) .*")  # a `userFromToken` is a user
 _FILE = re.compile(r"(?<=.)(?:File|Path|_FILE|_PATH)$")
 _SECRET_TYPE = re.compile(
-    r"(?:KeyStore|InternetAddress|EmailAddress|PhoneNumber|PasswordCallback)$|^Key$|PasswordAuthentication$"
+    r"(?:KeyStore|InternetAddress|EmailAddress|PhoneNumber|PasswordCallback)$|PasswordAuthentication$"
 )
 # These print secrets, but much of what their getters return is harmless.
 _HOLDER_TYPE = re.compile(
@@ -58,7 +59,7 @@ _SECRET_ANNOTATION = re.compile(
     r"|CreditCardNumber|P[Ii]{2}|PersonalData)$"
 )
 _SIGNS_IN = re.compile(rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut")
-_HARMLESS_NUMBER = re.compile(r"(?i)(?:pass|tokens|emails|recipients|cards|cookies|signature)$")
+_HARMLESS_NUMBER = re.compile(r"(?i)(?:pass|tokens|emails|recipients|cards|cookies)$")
 
 
 def _phrase(name: str) -> str:
@@ -86,9 +87,10 @@ def is_secret_name(name: str, extra: tuple[str, ...] = ()) -> bool:
 
 def ends_in_secret_name(phrase: str, extra: tuple[str, ...] = ()) -> bool:
     """True of "the api key", but not of "password for user"."""
-    *before, last = words(phrase)
-    is_completed = is_secret_name(phrase, extra) and not is_secret_name(" ".join(before), extra)
-    return is_completed or is_secret_name(last, extra)
+    said = words(phrase)
+    endings = (" ".join(said[start:]) for start in range(len(said)))
+    is_listed = is_secret_name(phrase, extra) and not is_secret_name(" ".join(said[:-1]), extra)
+    return any(map(_SECRET.fullmatch, endings)) or (is_listed and not is_secret_name(phrase))
 
 
 def is_secret_file(name: str, extra: tuple[str, ...] = ()) -> bool:
@@ -141,5 +143,6 @@ def is_declared_secret(variable: Variable) -> bool:
         is_secret_name(variable.name, extra)
         or is_login_session(variable.name, variable.owner.unit)
         or is_secret_type(variable.type, extra)
+        or (bool(re.search(r"\bKey\b", variable.type)) and b"java.security" in variable.owner.unit.code)
         or any(map(is_secret_annotation, variable.modifiers))
     )

@@ -74,6 +74,9 @@ class Taint:
             self._mark(variable, Secrecy.HOLDER)
         for expression in origins.expressions:
             self._carry(expression, Secrecy.SECRET)
+        for agent in origins.agents:
+            if (call := agent.parent) and call.type == "method_invocation":
+                self._carry(call, Secrecy.DERIVED)
         for expression in origins.holding_expressions:
             self._carry(expression, Secrecy.HOLDER)
         self._spread()
@@ -271,8 +274,8 @@ class Taint:
     def _feed(self, function: Node, level: Secrecy) -> None:
         """Hands a value to a lambda or to a method reference."""
         if function.type == "lambda_expression":
-            for parameter in syntax.outermost(child(function, "parameters"), ("identifier",)):
-                self._mark_declared(parameter, level)
+            for identifier in syntax.outermost(child(function, "parameters"), ("identifier",)):
+                self._mark_declared(identifier, level)
         elif function.type == "method_reference":
             name = text(function.children[-1])
             if calls.KEEPS.fullmatch(name):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from lance_cli.edit.editor import Editor
+from lance_cli.project import Project
 from lance_cli.settings import Settings
 
 SCRIPT = Path(__file__).parents[2] / "scripts" / "check_exhaustively.py"
@@ -41,6 +42,19 @@ def test_the_check_reports_what_javac_rejects(script, tmp_path):
         assert "might not have been initialized" in error
 
 
+def test_a_file_that_was_broken_before_hides_no_other_error(script, tmp_path):
+    old, new = (f"java.logging/java/util/logging/{name}.java" for name in ("Old", "New"))
+    before = {
+        old: b"package java.util.logging; class Old { Missing m; }",
+        new: b"package java.util.logging; class New { }",
+    }
+    script["write"](tmp_path, old, before[old])
+    script["write"](tmp_path, new, b"package java.util.logging; class New { void f() { return; f(); } }")
+    (error,), broken = script["new_errors"](Project(before, before.get), tmp_path, [old, new], [])
+    assert "unreachable statement" in error
+    assert broken == [old]
+
+
 def test_the_marked_cases_compile_with_every_slot_filled(script, tmp_path):
     project, tally = script["open_sources"](CASES), Counter()
     editor = Editor(project, Settings(framework="jul"))
@@ -49,8 +63,7 @@ def test_the_marked_cases_compile_with_every_slot_filled(script, tmp_path):
         path for path in project.java_paths if release >= 21 or b"Needs Java 21" not in project.read(path)
     ]
     for path in paths:
-        (tmp_path / path).parent.mkdir(exist_ok=True)
-        (tmp_path / path).write_bytes(script["fill"](project.unit(path), editor, tally)[0])
+        script["write"](tmp_path, path, script["fill"](project.unit(path), editor, tally)[0])
     done = subprocess.run(
         [*script["JAVAC"], "-d", "classes", *paths], cwd=tmp_path, capture_output=True, text=True
     )

@@ -253,6 +253,25 @@ class Secrets {
         //? !settings !entered !sessionId !address !copies !out
     }
 
+    interface Issuer {
+        String issue(String user);
+    }
+
+    Issuer getTokenService() {
+        return null;
+    }
+
+    void issued(String user) {
+        String issued = getTokenService().issue(user);
+        //? !issued user
+    }
+
+    void keys(java.security.Key wrapping) {
+        byte[] raw = wrapping.getEncoded();
+        String spelled = Base64.getEncoder().encodeToString(raw);
+        //? !wrapping !spelled
+    }
+
     void greet(String who) {
         //? !who
     }
