@@ -49,18 +49,21 @@ def _is_generated(unit: Unit) -> bool:
     return is_generated(unit.path, unit.source.raw)
 
 
-def _leaves_by_throwing(block: Block) -> bool:
+def leaves_by_throwing(block: Block) -> bool:
     last = block.steps[-1] if block.steps else None
     if last and last.kind == "if" and last.blocks[-1].kind == "else":
-        return all(map(_leaves_by_throwing, last.blocks))
+        return all(map(leaves_by_throwing, last.blocks))
     return exit_of(block) == "throw" or bool(
         last and re.search(r"(?i)\b(?:\w*rethrow\w*|propagate|sneakyThrow)\(", last.head)
     )
 
 
+def _comments(block: Block) -> list[str]:
+    return [text for text in syntax.COMMENT_OR_LITERAL.findall(syntax.text(block.node)) if text[0] == "/"]
+
+
 def _is_meant(catch: Block) -> bool:
-    comments = (text for text in syntax.COMMENT_OR_LITERAL.findall(syntax.text(catch.node)) if text[0] == "/")
-    return bool(_MEANT_NAME.search(caught_name(catch))) or any(map(_MEANT_COMMENT.search, comments))
+    return bool(_MEANT_NAME.search(caught_name(catch))) or any(map(_MEANT_COMMENT.search, _comments(catch)))
 
 
 def _reports(block: Block) -> bool:
@@ -70,9 +73,11 @@ def _reports(block: Block) -> bool:
 
 def is_unwelcome(block: Block) -> bool:
     """Whether the code alone rules a log out, whatever logs the method has."""
+    if not block.steps and (block.kind == "method" or (block.kind != "catch" and _comments(block))):
+        return True  # empty on purpose
     for around in block.enclosing():
         if around.kind == "catch":
-            return _leaves_by_throwing(around) or _is_meant(around) or _reports(around) or _reports(block)
+            return leaves_by_throwing(around) or _is_meant(around) or _reports(around) or _reports(block)
         if around.kind in ("then", "else") and _GUARD.search(around.header):
             return True
     # An exception that is thrown will be reported by whoever catches it.
@@ -80,7 +85,10 @@ def is_unwelcome(block: Block) -> bool:
 
 
 def is_covered(block: Block, logged: set[Block]) -> bool:
-    """Whether it logs already; in a catch, one log anywhere is enough."""
+    """Whether it logs already, or the branch around it does. In a catch, one log anywhere is enough."""
+    branches = ("then", "else")
+    if block.kind in branches and block.parent in logged and block.parent and block.parent.kind in branches:
+        return True
     catch = block.catch
     return block in logged or any(
         catch is around for other in logged if catch for around in other.enclosing()

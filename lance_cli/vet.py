@@ -54,7 +54,7 @@ def is_fit_to_print(statement: Statement, secret_names: tuple[str, ...] = ()) ->
 
 def _is_text_or_framed(statement: Statement, values: Values) -> bool:
     """A message of its own must be a string: an object called `message` says nothing by itself."""
-    is_alone = not any(statement.texts) and statement.throwable is None
+    is_alone = not any(statement.texts)
     return not is_alone or values.type_of(statement.values[0]) == "String"
 
 

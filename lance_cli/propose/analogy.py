@@ -9,6 +9,7 @@ from lance_cli.words import shared_start, words
 
 Words = tuple[str, ...]
 _MAX_SWAP = 3
+_NOT_ACTIONS = frozenset({"is", "has", "on", "to", "do"})  # "Cannot mark" must not become "Cannot is"
 
 
 @lru_cache(maxsize=1 << 12)
@@ -19,7 +20,7 @@ def _difference(old_name: str, new_name: str) -> tuple[Words, Words] | None:
     tail = shared_start(old[head:][::-1], new[head:][::-1])
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
     is_analogous = head + tail > 0 and 0 < len(old) <= _MAX_SWAP and 0 < len(new) <= _MAX_SWAP
-    return (old, new) if is_analogous else None
+    return (old, new) if is_analogous and _NOT_ACTIONS.isdisjoint(old + new) else None
 
 
 def _swap_words(text: str, old: Words, new: Words, is_code: bool) -> str:

@@ -57,6 +57,7 @@ app application
 retry retries attempt again
 run execute call invoke perform submit
 open connect
+init initialize construct postconstruct activate
 """
 
 
@@ -82,6 +83,7 @@ def _subject(block: Block, gap: int) -> list[str]:
     That is the path to the gap, and what the block does next. Other branches say nothing about it.
     """
     heads = [block.method.name, *(around.name for around in block.method.owner.enclosing())]
+    heads += ["construct"] * (block.method.name == block.method.owner.name)
     heads += block.method.unit.package.split(".")[2:]
     near = block.steps[max(0, gap - 8) : gap + 6]
     for around in block.enclosing():

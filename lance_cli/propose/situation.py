@@ -30,6 +30,7 @@ class Situation:
     after: tuple[str, ...]  # the nearest first
     is_at_start: bool
     is_at_end: bool
+    is_whole_method: bool  # its statement is all that the method does
 
 
 def _gist(step: Step, from_end: bool = False) -> str:
@@ -98,6 +99,7 @@ def situation(block: Block, gap: int) -> Situation:
         after=tuple(_gist(step) for step in block.steps[gap : gap + 2]),
         is_at_start=gap == 0,
         is_at_end=gap == len(block.steps),
+        is_whole_method=block.parent is block.method.blocks[0] and len(block.parent.steps) == 1,
     )
 
 

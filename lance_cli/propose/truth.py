@@ -19,15 +19,20 @@ _FAILURE = re.compile(
 _ABSENCE = re.compile(
     r"\b(?:not found|no|(?<!not )null|missing|not exist\w*|doesn t exist|(?<!not )empty|not find|not set)\b"
 )
-_SUCCESS = re.compile(r"(?<!not )\b(?:success\w*|succeeded|done|completed?|finished)\b")
+_SUCCESS = re.compile(r"(?<!not )(?<!to )\b(?:success\w*|succeeded|done|completed?|finished)\b")
 _PRESENCE = re.compile(r"^found\b|\balready exists\b|\bnot null\b")
 _ACTION = re.compile(
     r"\b(?:(?:fail\w*|unable|trying|about) to|(?:could|can) ?not|(?:couldn|can) t) (\w+)"
     r"|(?:^|\b(?:error|exception|while|when|successfully) )(\w{2,}(?:ing|ed))\b"
 )
+_NEGATIVE_TEST = re.compile(
+    r"(?i)!|[<>=]=?|null|empty|blank|missing|absent|no[nt]?(?-i:[A-Z_]|\b)|without|un[a-z]+ed"
+)
 _TROUBLE = re.compile(r"(?i)fail|error|exception|throwable|invalid|reject|abort|timeout|cause|fatal|problem")
 _LOOKS_BACK = re.compile(r"(?i)^(?:on|after|post|handle|notify)|ed$|complet|success|done|finish")
-_STATES = frozenset({"called", "received", "requested", "invoked", "failed", "started", "entered"})
+_STATES = frozenset(
+    {"called", "received", "requested", "invoked", "failed", "started", "entered", "required"}
+)
 
 
 def _stems(steps: Sequence[Step]) -> set[str]:
@@ -65,8 +70,8 @@ class Truth:
             return "names something that is not there"
         if not self._claimable.issuperset(self._foreign_actions(said)):
             return "names an action that is not taken"
-        if any(call.statement.message == statement.message for _, call in self._block.logs):
-            return "says what the block says already"
+        if self._is_said_already(statement):
+            return "says what the method says elsewhere"
         if (_FAILURE.search(said) or _ABSENCE.search(said)) and not self._may_have_failed:
             return "reports a failure on the path of success"
         if (
@@ -77,6 +82,8 @@ class Truth:
             return "reports a success too early, or on failure"
         if self._is_plain_test and (_ABSENCE if self._polarity == "present" else _PRESENCE).search(said):
             return "says the opposite of the condition"
+        if self._denies_the_condition(said):
+            return "says the opposite of the condition"
         if self._is_mistimed(said.split()):
             return "has the wrong tense"
         return None
@@ -84,6 +91,26 @@ class Truth:
     @cached_property
     def _evidence(self) -> frozenset[str]:
         return grounding.evidence(self._block, self._gap)
+
+    def _is_said_already(self, statement: Statement) -> bool:
+        """Only two failures may share a message. Other places differ, and so must what they say."""
+        said = words(statement.template), statement.values
+        return any(
+            (words(call.statement.template), call.statement.values) == said
+            and (block is self._block or not (block.catch and self._block.catch))
+            for block, _, call in self._block.method.logs
+        )
+
+    def _denies_the_condition(self, said: str) -> bool:
+        kind, header = self._branch.kind, self._branch.header
+        if kind not in ("then", "else") or self._gap > 0:
+            return False
+        if test := re.fullmatch(r"\((!?)[\w.()]*?\bis([A-Z][a-z]+)(?:\([\w., ]*\))?\)", header):
+            claim = re.search(rf"\bis (not )?(?:already |yet )?{test[2].lower()}\b", said)
+            if claim and bool(claim[1]) == ((kind == "then") != bool(test[1])):
+                return True
+        is_match = kind == "then" and not _NEGATIVE_TEST.search(header)
+        return is_match and bool(_ABSENCE.search(said))
 
     def _foreign_actions(self, said: str) -> list[str]:
         """A variable called `archive` is no ground for "Failed to archive"."""

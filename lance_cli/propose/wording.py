@@ -16,7 +16,7 @@ from lance_cli.propose import copying, phrasing
 from lance_cli.propose.exemplars import Exemplar, Site
 from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement
-from lance_cli.propose.plain import plain_statements
+from lance_cli.propose.plain import own_explanation, plain_statements
 from lance_cli.propose.situation import situation
 from lance_cli.propose.tokens import caught_name
 from lance_cli.propose.truth import Truth
@@ -28,9 +28,17 @@ from lance_cli.words import words
 _SECOND_TRY_BEAM = 4
 # Each is a chance that an exemplar's message is exactly the author's.
 _WORTH_COPYING = 0.1
-_WORTH_BELIEVING = 0.35  # its claims need no further evidence
+_HABITUAL = 0.35  # its style is the project's, however little it tells
+_WORTH_BELIEVING = 0.5  # its claims need no further evidence
 _SETTLED = 0.6  # the writer need not be asked
-_SHORTENED = 0.3  # what is left of a wording's chance once a value is cut from it
+_WORTH_SAYING = 0.015  # below this, the writer is guessing
+_EXPLAINED = 0.08  # what a sentence of the code's own counts for
+_SHORTENED = 0.3  # what is left of a wording's chance once a part is cut from it
+_SIMPLE_TYPE = re.compile(
+    r"String|(?i:int|long|short|double|float|boolean)|Integer|Path|File|UR[IL]|UUID|Duration|Instant|\w*(?:Id|Name|Type|State|Status)"
+)
+_SENTENCE_WORDS = 3
+_TRAILING_CLAUSE = re.compile(r"(?:[,;.]| -) [^,;.]+\.*$")
 _TRAILING_LABEL = re.compile(
     r"(?:[,;]\s*[\w ]{1,24}[=:]|\s+(?:for|from|to|on|at|in|with|of|due to)(?: \w+)?:?|\s*[:-])\s*['\"\[]?$"
 )
@@ -53,6 +61,8 @@ class Draft:
         for chance, exemplar in ranked:
             if chance >= _WORTH_COPYING:
                 self._consider(replace(exemplar.statement, level=level), chance)
+        if explanation := own_explanation(self._around, level):
+            self._consider(explanation, _EXPLAINED)
 
     @property
     def source(self) -> str:
@@ -83,7 +93,9 @@ class Draft:
     def statements(self) -> Iterator[Statement]:
         """The likeliest first, and last a plain one that only restates the code."""
         yield from sorted(self._chances, key=lambda statement: -self._chances[statement])
-        plain = map(self._with_exception, plain_statements(self._around, self._level, self._offered))
+        names = (value for value in self._offered if value.isidentifier() and len(value) > 1)
+        simple = [name for name in names if _SIMPLE_TYPE.fullmatch(self._values.type_of(name) or "")]
+        plain = map(self._with_exception, plain_statements(self._around, self._level, simple))
         yield from (statement for statement in plain if vet(statement, self._values))
 
     def precedents(self, statement: Statement) -> tuple[Site, ...]:
@@ -95,23 +107,25 @@ class Draft:
         )
 
     def _consider(self, candidate: Statement, chance: float) -> None:
-        for form in self._shorter_forms(self._with_exception(candidate)):
-            if vet(form, self._values):
-                is_telling = not any(
-                    phrasing.is_machinery(self._values.type_of(value)) for value in form.values
-                )
-                if (is_telling or chance >= _WORTH_BELIEVING) and not self._truth.objection(form):
-                    self._chances[form] = self._chances.get(form, 0.0) + chance
+        for form in _shorter_forms(self._with_exception(candidate)):
+            needed = _WORTH_SAYING if self._is_telling(form) else _HABITUAL
+            if chance >= needed and vet(form, self._values) and not self._truth.objection(form):
+                self._chances[form] = self._chances.get(form, 0.0) + chance
                 return
             chance *= _SHORTENED
 
+    def _is_telling(self, statement: Statement) -> bool:
+        """A message without words, or one that prints machinery, is only for projects with that habit."""
+        types = map(self._values.type_of, statement.values)
+        return bool(words(statement.template)) and not any(map(phrasing.is_machinery, types))
+
     def _with_exception(self, statement: Statement) -> Statement:
-        """The exception at hand, by its name here. One that the code drops is always passed on."""
+        """The exception at hand, by its name here. Its stack trace is kept, unless it is thrown on."""
         catch = self.placement.slot.block.catch
         if catch is None:
             return statement
         name = caught_name(catch)
-        is_wanted = statement.throwable is not None or quiet.swallows_exception(catch)
+        is_wanted = statement.throwable is not None or not quiet.leaves_by_throwing(catch)
         values = (
             re.sub(r"^(?:e|ex|t|ioe|exception)(?=\.get\w*Message|$)", name, value)
             for value in statement.values
@@ -120,17 +134,21 @@ class Draft:
         is_passed = (is_wanted or name in renamed.values) and self._values.allows_throwable(name)
         return replace(renamed, throwable=name if is_passed else None)
 
-    @staticmethod
-    def _shorter_forms(statement: Statement) -> Iterator[Statement]:
-        """The statement, then without its last values where the sentence stands without them."""
+
+def _shorter_forms(statement: Statement) -> Iterator[Statement]:
+    """The statement, then without its last clauses and values, as long as the rest is a sentence."""
+    while True:
         yield statement
-        while statement.values and not statement.texts[-1].strip(" .'\"]"):
-            *kept, label, _ = statement.texts
-            cut = _TRAILING_LABEL.sub("", label)
-            if cut == label:
-                return
-            statement = replace(statement, texts=(*kept, cut), values=statement.values[:-1])
-            yield statement
+        *kept, last = statement.texts
+        values = statement.values
+        if values and not last.strip(" .'\"]"):
+            *kept, last = kept
+            cut, values = _TRAILING_LABEL.sub("", last), values[:-1]
+        else:
+            cut = _TRAILING_CLAUSE.sub("", last)
+        if cut == last or len(words(" ".join([*kept, cut]))) < _SENTENCE_WORDS:
+            return
+        statement = replace(statement, texts=(*kept, cut), values=values)
 
 
 def complete(drafts: Sequence[Draft], model: Model) -> None:
