@@ -16,11 +16,11 @@ class Preset:
 PRESETS = {
     "cpu": Preset(
         messages_per_repository=750,
-        writer_minutes=125,
+        writer_minutes=130,
         writer_batch=16,
         placer_files=300,
         placer_epochs=2,
-        scored_statements=5600,
+        scored_statements=5200,
     ),
     "smoke": Preset(
         messages_per_repository=50,

@@ -10,7 +10,7 @@ from lance_cli.words import words
 
 # Words that name no action and no thing of their own.
 _NEUTRAL_TEXT = """
-a about after all already an and any are as at attempt available be because been before begin being but by
+a about after all already an and any are as at attempt available be because been before begin between being but by
 call called can cannot caught cause complete could couldn current detail detected determine did do does doesn
 don done down due during empty encounter end enter error exception execute exist exit expected fail failure
 finish following for found from get given got had handle happen has have id if ignore in info information
@@ -19,11 +19,12 @@ no none not now null number occur occurred of on one only or out per please prob
 receive request result return run s same set should since skip so some specified start success successful
 successfully such t than that the there this threw throw thrown to took total try trying unable unexpected
 unknown unsupported up use used using valid value was we were when which while will with without won wrong
+passed perform
 """
 # Words in one line stand for each other.
 _SYNONYMS = """
 remove delete drop evict purge clear
-create new make build construct
+create new make build construct generate
 init initialize initialise setup
 close shutdown stop shut down terminate dispose destroy release
 get fetch retrieve obtain find lookup look load read query list
@@ -57,6 +58,7 @@ app application
 retry retries attempt again
 run execute call invoke perform submit
 open connect
+mail email
 init initialize construct postconstruct activate
 """
 

@@ -49,8 +49,9 @@ def _failure(around: Situation) -> str:
 
 
 def _condition(around: Situation) -> str | None:
-    """A test of one variable, in words."""
-    test = re.fullmatch(r"\((!?)(?:this\.)?(\w+)(?: ([!=])= null|\.(is[A-Z]\w*|exists)\(\))\)", around.header)
+    """A test of one value, in words."""
+    header = re.sub(r"^\(null ([!=]=) (.*)\)$", r"(\2 \1 null)", around.header)
+    test = re.fullmatch(r"\((!?)(?:this\.)?([\w.()]+?)(?: ([!=])= null|\.(is[A-Z]\w*|exists)\(\))\)", header)
     if test is None or around.kind not in ("then", "else"):
         return None
     holds = (around.kind == "then") != (test[1] == "!" or test[3] == "!")

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 
+from lance_cli.java.declarations import Variable
 from lance_cli.java.outline import Block, Step
 from lance_cli.java.slots import Slot
 from lance_cli.propose import grounding
@@ -13,6 +15,7 @@ from lance_cli.propose.situation import polarity
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
+_VARIABLES = 200  # keeps the cost for a huge method bounded
 _FAILURE = re.compile(
     r"\b(?:fail\w*|error|exception|unable|cannot|can t|could not|couldn t|problem|invalid|unexpected)\b"
 )
@@ -50,7 +53,7 @@ def _general_words(exemplar: Exemplar) -> list[str]:
 class Truth:
     def __init__(self, slot: Slot, believed: Sequence[Exemplar]) -> None:
         """`believed` are the project's own statements in code so like this that their claims hold here."""
-        self._block, self._gap = slot.block, slot.gap
+        self._slot, self._block, self._gap = slot, slot.block, slot.gap
         self._claimable = {word for exemplar in believed for word in _general_words(exemplar)}
         self._branch = next(
             around for around in slot.block.enclosing() if around.kind not in ("try", "synchronized", "bare")
@@ -90,16 +93,21 @@ class Truth:
 
     @cached_property
     def _evidence(self) -> frozenset[str]:
-        return grounding.evidence(self._block, self._gap)
+        """The code near the slot, and the types of the fields and locals that it uses."""
+        near = grounding.evidence(self._block, self._gap)
+        in_scope = islice(
+            (entry for entry in self._slot.point.scope if isinstance(entry, Variable)), _VARIABLES
+        )
+        variables = [*in_scope, *self._block.method.owner.fields.values()]
+        used = (variable for variable in variables if near.issuperset(map(stem, words(variable.name))))
+        return near.union(stem(word) for variable in used for word in words(variable.type))
 
     def _is_said_already(self, statement: Statement) -> bool:
-        """Only two failures may share a message. Other places differ, and so must what they say."""
-        said = words(statement.template), statement.values
-        return any(
-            (words(call.statement.template), call.statement.values) == said
-            and (block is self._block or not (block.catch and self._block.catch))
-            for block, _, call in self._block.method.logs
-        )
+        """In this block, in one around it, or in another branch of the same `if`."""
+        block, said = self._block, (words(statement.template), statement.values)
+        rivals = block.step.blocks if block.step and block.step.kind == "if" else []
+        calls = (call for other in (*block.enclosing(), *rivals) for _, call in other.logs)
+        return any((words(call.statement.template), call.statement.values) == said for call in calls)
 
     def _denies_the_condition(self, said: str) -> bool:
         kind, header = self._branch.kind, self._branch.header

@@ -28,8 +28,7 @@ from lance_cli.words import words
 _SECOND_TRY_BEAM = 4
 # Each is a chance that an exemplar's message is exactly the author's.
 _WORTH_COPYING = 0.1
-_HABITUAL = 0.35  # its style is the project's, however little it tells
-_WORTH_BELIEVING = 0.5  # its claims need no further evidence
+_WORTH_BELIEVING = 0.4  # its claims need no further evidence, and its style is the project's
 _SETTLED = 0.6  # the writer need not be asked
 _WORTH_SAYING = 0.015  # below this, the writer is guessing
 _EXPLAINED = 0.08  # what a sentence of the code's own counts for
@@ -108,7 +107,7 @@ class Draft:
 
     def _consider(self, candidate: Statement, chance: float) -> None:
         for form in _shorter_forms(self._with_exception(candidate)):
-            needed = _WORTH_SAYING if self._is_telling(form) else _HABITUAL
+            needed = _WORTH_SAYING if self._is_telling(form) else _WORTH_BELIEVING
             if chance >= needed and vet(form, self._values) and not self._truth.objection(form):
                 self._chances[form] = self._chances.get(form, 0.0) + chance
                 return
