@@ -59,6 +59,8 @@ _SECRET_ANNOTATION = re.compile(
     r"|CreditCardNumber|P[Ii]{2}|PersonalData)$"
 )
 _SIGNS_IN = re.compile(rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut")
+_MAIL_PARTY = re.compile(r"(?:to|from|cc|bcc|replyTo|sender|receiver)(?:s|List|Addr(?:ess(?:es)?)?)?")
+_SENDS_MAIL = re.compile(rb"[mM]ail\w*\s*[({]|[sS]mtp")
 _HARMLESS_NUMBER = re.compile(r"(?i)(?:pass|tokens|emails|recipients|cards|cookies)$")
 
 
@@ -126,6 +128,12 @@ def is_login_session(name: str, unit: Unit) -> bool:
     return name.lower().replace("_", "").endswith("sessionid") and bool(_SIGNS_IN.search(unit.code))
 
 
+def _is_mail_address(variable: Variable) -> bool:
+    """`to` and `from` are people in a file that sends mail, and the ends of a range elsewhere."""
+    is_party = "String" in variable.type and _MAIL_PARTY.fullmatch(variable.name)
+    return bool(is_party and _SENDS_MAIL.search(variable.owner.unit.code))
+
+
 def is_split(variable: Variable) -> bool:
     """`tokens` and `headers` that are cut from a text are only as secret as that text."""
     return variable.initial is not None and syntax.field_text(variable.initial, "name") == "split"
@@ -142,6 +150,7 @@ def is_declared_secret(variable: Variable) -> bool:
     return (
         is_secret_name(variable.name, extra)
         or is_login_session(variable.name, variable.owner.unit)
+        or _is_mail_address(variable)
         or is_secret_type(variable.type, extra)
         or (bool(re.search(r"\bKey\b", variable.type)) and b"java.security" in variable.owner.unit.code)
         or any(map(is_secret_annotation, variable.modifiers))

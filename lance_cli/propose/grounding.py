@@ -10,16 +10,16 @@ from lance_cli.words import words
 
 # Words that name no action and no thing of their own.
 _NEUTRAL_TEXT = """
-a about after all already an and any are as at attempt available be because been before begin between being but by
-call called can cannot caught cause complete could couldn current detail detected determine did do does doesn
-don done down due during empty encounter end enter error exception execute exist exit expected fail failure
-finish following for found from get given got had handle happen has have id if ignore in info information
-instead into invalid invoke is isn issue it its known log may message method missing more must name need new
-no none not now null number occur occurred of on one only or out per please problem process provided re reason
-receive request result return run s same set should since skip so some specified start success successful
-successfully such t than that the there this threw throw thrown to took total try trying unable unexpected
-unknown unsupported up use used using valid value was we were when which while will with without won wrong
-passed perform
+a about after all already an and any are as at attempt available be because been before begin being between
+but by call called can cannot caught cause complete could couldn current detail detected determine did do does
+doesn don done down due during empty encounter end enter error exception execute exist exit expected fail
+failure finish following for found from get given got had handle happen has have id if ignore in info
+information instead into invalid invoke is isn issue it its known log may message method missing more must
+name need new no none not now null number occur occurred of on one only or out passed per perform please
+problem process provided re reason receive request result return run s same set should since skip so some
+specified start success successful successfully such t than that the there this threw throw thrown to took
+total try trying unable unexpected unknown unsupported up use used using valid value was we were when which
+while will with without won wrong
 """
 # Words in one line stand for each other.
 _SYNONYMS = """

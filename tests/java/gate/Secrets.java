@@ -76,6 +76,10 @@ class Secrets {
         greeting = "Key " + apiKey;
     }
 
+    void sendMail(String to, List<String> cc, String subject, int from) {
+        //? !to !cc subject from
+    }
+
     void byName(String passwd, String userEmail, String requestBody, long cardNumber, PrivateKey signer, int pin) {
         //? !passwd !userEmail !requestBody !cardNumber !signer !pin !configured !greeting
     }
