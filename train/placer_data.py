@@ -22,6 +22,7 @@ from lance_cli.propose.features import FileHabits
 from lance_cli.propose.habits import Habits, may_log
 from lance_cli.propose.situation import situation
 from lance_cli.propose.tokens import tokens_of
+from lance_cli.statement import LEVELS
 from lance_train import corpus, data
 from lance_train.corpus import Repository
 from lance_train.storage import save_arrays
@@ -51,7 +52,7 @@ def missing_log_case(slots: list[Slot], missing: int, file: FileHabits, habits: 
         "nearby_logs": file.nearby_logs(slots, logs).astype(np.float16),
         "evidence": file.level_evidence(slots[target], logs, exemplars).astype(np.float16)[None],
         "target": np.array([target], np.int32),
-        "level": np.array([features.LEVELS.index(call.statement.level)], np.int8),
+        "level": np.array([LEVELS.index(call.statement.level)], np.int8),
     }
 
 

@@ -93,7 +93,8 @@ class FileHabits:
         counts = np.concatenate(
             [self._in_file[self.row(slot), :, 2:], self._in_project[self.row(slot), :, 2:], votes]
         )
-        return (2 * counts / (counts.sum(axis=1, keepdims=True) + 1)).ravel()
+        shares: Counts = 2 * counts / (counts.sum(axis=1, keepdims=True) + 1)
+        return shares.ravel()
 
 
 def _relations(slots: Sequence[Slot], logs: Sequence[Log]) -> Counts:
@@ -101,7 +102,8 @@ def _relations(slots: Sequence[Slot], logs: Sequence[Log]) -> Counts:
     if not logs:
         return np.zeros((len(slots), _RELATIONS), np.float32)
     gaps = {(block, gap) for block, gap, _ in logs}
-    first, last = {}, {}
+    first: dict[Block, tuple[int, bool]] = {}
+    last: dict[Block, tuple[int, bool]] = {}
     for block, gap, call in logs:
         first.setdefault(block, (gap, bool(_BEGINS.search(call.statement.template))))
         last[block] = gap, bool(_ENDS.search(call.statement.template))

@@ -2,17 +2,26 @@ import shutil
 import sys
 import venv
 
+import pytest
 from cli_support import CHECKOUT, run
 
 
-def test_the_wheel_runs_the_main_job_without_torch(published, tmp_path):
-    built = run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path / "dist", published)
+def wheel(published, folder):
+    built = run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, published)
     assert built.status == 0, built.err
+    return next(folder.iterdir())
+
+
+def git_url(published, folder):
+    return f"git+{published.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_installed_copy_runs_the_main_job_without_torch(source, published, tmp_path):
     venv.create(tmp_path / "venv", symlinks=True)
-    programs = tmp_path / "venv/bin"
-    (wheel,) = (tmp_path / "dist").iterdir()
+    programs, package = tmp_path / "venv/bin", source(published, tmp_path / "dist")
     installed = run(
-        sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-compile", wheel
+        sys.executable, "-m", "pip", "--python", programs / "python", "install", "--no-compile", package
     )
     assert installed.status == 0, installed.err
     assert "No module named 'torch'" in run(programs / "python", "-c", "import torch").err
