@@ -92,8 +92,10 @@ def own_explanation(around: Situation, level: str) -> Statement | None:
 def plain_statements(around: Situation, level: str, simple_values: Sequence[str]) -> Iterator[Statement]:
     """From the most telling to one that is fit to print anywhere."""
     lead = _lead(around)
-    known_null = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
-    values = tuple([value for value in simple_values if value not in known_null][:_SHOWN_VALUES])
+    # Neither a variable that is tested for null nor one that a failed call was to fill tells anything.
+    idle = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
+    idle += re.findall(r"(\w+) = ", " ".join(around.lead_in)) if around.kind == "catch" else []
+    values = tuple([value for value in simple_values if value not in idle][:_SHOWN_VALUES])
     if values:
         labels = [f"{', ' if index else lead + ': '}{value}=" for index, value in enumerate(values)]
         yield Statement(level, (*labels, ""), values)
