@@ -48,11 +48,15 @@ class Suggestion:
 
 
 class Suggester:
-    def __init__(self, project: Project, settings: Settings, model: Path | None = None) -> None:
-        self._project, self._settings = project, settings
+    def __init__(
+        self, project: Project, settings: Settings, model: Path | None = None, habits: Habits | None = None
+    ) -> None:
+        """Without `habits`, the project's are read when they are first needed."""
+        self._project, self._settings, self._habits = project, settings, habits
         self._model = Model(model or DEFAULT_MODEL)
         self._editor = Editor(project, settings)
         self._placing: Placing | None = None
+        self.threshold = self._model.threshold if settings.threshold is None else settings.threshold
 
     def suggest(
         self,
@@ -62,7 +66,9 @@ class Suggester:
     ) -> list[Suggestion]:
         """In the order of the requests, and within a method in source order."""
         report = progress or (lambda stage, done, total: None)
-        placed = self._place(requests, report, lambda slot: not (is_dismissed and is_dismissed(slot)))
+        placed = self._place(
+            requests, self.threshold, report, lambda slot: not (is_dismissed and is_dismissed(slot))
+        )
         drafts = [
             (request, Draft(placement, level, self._model))
             for request, placement in placed
@@ -77,13 +83,18 @@ class Suggester:
             found, key=lambda suggestion: (order[suggestion.slot.method], suggestion.insertion.line)
         )
 
+    def places(self, request: Request, threshold: float) -> list[Placement]:
+        """Where `suggest` would put statements at that threshold, without the cost of wording them."""
+        placed = self._place([request], threshold, lambda stage, done, total: None, lambda slot: True)
+        return [placement for _, placement in placed if self._level(request, placement)]
+
     def reworded(self, suggestion: Suggestion, statement: Statement) -> Suggestion | None:
         """The suggestion with another statement, if that passes the gate."""
         insertion = self._insertion(suggestion.slot, statement, suggestion.here)
         return replace(suggestion, statement=statement, insertion=insertion) if insertion else None
 
     def _place(
-        self, requests: Sequence[Request], report: Progress, is_open: Callable[[Slot], bool]
+        self, requests: Sequence[Request], threshold: float, report: Progress, is_open: Callable[[Slot], bool]
     ) -> list[tuple[Request, Placement]]:
         forced = [request for request in requests if request.always or request.here]
         optional = [
@@ -94,9 +105,9 @@ class Suggester:
         if not forced and not optional:
             return []
         if self._placing is None:
-            habits = Habits(self._project, on_file=partial(report, "Reading the project's habits"))
+            on_file = partial(report, "Reading the project's habits")
+            habits = self._habits or Habits(self._project, on_file=on_file)
             self._placing = Placing(self._model, habits, self._editor)
-        threshold = self._model.threshold if self._settings.threshold is None else self._settings.threshold
         needed: dict[Method, list[Placement]] = {}
         for placement in self._placing.needed(
             optional,
