@@ -1,13 +1,13 @@
 """Takes log calls out of a file, with their guards and any logger left unused."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from tree_sitter import Node
 
 from lance_cli.java import frameworks, loggers, syntax
 from lance_cli.java.declarations import Unit
-from lance_cli.java.outline import outline
+from lance_cli.java.outline import Method, outline
 from lance_cli.java.reader import LogCall
 from lance_cli.java.syntax import text
 
@@ -63,13 +63,18 @@ def _unused_logger_parts(unit: Unit, remaining: str) -> list[Node]:
     return found
 
 
-def without_logs(unit: Unit, calls: Collection[LogCall]) -> bytes:
-    """The file as UTF-8, as it would be had the calls never been written."""
+def log_cuts(unit: Unit, calls: Collection[LogCall], methods: Iterable[Method]) -> set[_Cut]:
+    """The bytes to take out, and what takes their place. A guard stays for the methods' other calls."""
     gone = {call.node for call in calls}
-    others = (call for method in outline(unit) for _, _, call in method.logs if call.node not in gone)
+    others = (call for method in methods for _, _, call in method.logs if call.node not in gone)
     guards_in_use = {call.guard for call in others}
     nodes = {call.guard if call.guard and call.guard not in guards_in_use else call.node for call in calls}
-    cuts = {_cut(node, unit.code) for node in nodes}
+    return {_cut(node, unit.code) for node in nodes}
+
+
+def without_logs(unit: Unit, calls: Collection[LogCall]) -> bytes:
+    """The file as UTF-8, as it would be had the calls never been written."""
+    cuts = log_cuts(unit, calls, outline(unit))
     if parts := _unused_logger_parts(unit, _apply(unit.code, cuts).decode()):
         cuts |= {_cut(part, unit.code) for part in parts}
         mentioned = syntax.IDENTIFIER.findall(syntax.bare_code(_apply(unit.code, cuts).decode()))
