@@ -4,11 +4,10 @@ import re
 from functools import lru_cache
 
 from lance_cli.java import syntax
+from lance_cli.java.blocks import caught_name, exit_of, uses
 from lance_cli.java.declarations import Unit
 from lance_cli.java.outline import Block, Method
 from lance_cli.project import is_generated
-from lance_cli.propose.digest import exit_of
-from lance_cli.propose.tokens import caught_name, uses
 
 _PLUMBING = frozenset({"toString", "equals", "hashCode", "compareTo", "compare", "clone"})
 _ACCESSOR = re.compile(r"(?:get|set|is|has)[A-Z]\w*")

@@ -11,7 +11,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lance_cli.java.outline import Block, Method, Step
+from lance_cli.java.blocks import exit_of
+from lance_cli.java.outline import Block, Method
 from lance_cli.propose.exemplars import Site, terms_of
 from lance_cli.propose.situation import calls_in, polarity, situation
 from lance_cli.statement import LEVELS
@@ -74,11 +75,6 @@ def _step_traits(kind: str, head: str) -> tuple[int, int, int]:
     calls = calls_in(head)
     shape = "".join(re.findall(r"[\w.]+\(|^\w+|[=!]", head)[:6]) if calls else head
     return stable_hash(kind), stable_hash(calls[0] if calls else ""), stable_hash(shape)
-
-
-def exit_of(block: Block) -> str:
-    last: Step | None = block.steps[-1] if block.steps else None
-    return last.kind if last and last.kind in ("return", "throw", "continue", "break") else ""
 
 
 def gap_keys(method: Method) -> Keys:

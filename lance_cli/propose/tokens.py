@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lance_cli.java import syntax
+from lance_cli.java.blocks import caught_name, exit_of, uses
 from lance_cli.java.outline import Block, Method, Step
 from lance_cli.java.slots import Slot
-from lance_cli.propose.digest import exit_of, stable_hash
+from lance_cli.propose.digest import stable_hash
 from lance_cli.propose.situation import calls_in, content_words, polarity, tried_steps
 from lance_cli.words import words
 
@@ -45,19 +46,6 @@ def _method_bag(method: Method) -> tuple[int, ...]:
             *(f"modifier {word}" for word in modifiers[:4]),
             *(f"class {word}" for word in class_name[-3:-1]),
         ]
-    )
-
-
-def caught_name(block: Block) -> str:
-    return block.header.rpartition(" ")[2] if block.kind == "catch" else ""
-
-
-def uses(block: Block, name: str) -> bool:
-    """Whether the block's own code, its log calls aside, mentions a variable."""
-    return any(
-        name in syntax.IDENTIFIER.findall(step.head)
-        or any(name in inner.header or uses(inner, name) for inner in step.blocks)
-        for step in block.steps
     )
 
 

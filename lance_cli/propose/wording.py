@@ -12,13 +12,13 @@ import numpy as np
 
 from lance_cli import quiet
 from lance_cli.java import syntax
+from lance_cli.java.blocks import caught_name
 from lance_cli.propose import copying, phrasing
 from lance_cli.propose.exemplars import Exemplar, Site
 from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement
 from lance_cli.propose.plain import own_explanation, plain_statements
 from lance_cli.propose.situation import situation
-from lance_cli.propose.tokens import caught_name
 from lance_cli.propose.truth import Truth
 from lance_cli.propose.writer import Wording
 from lance_cli.statement import Statement
