@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,7 @@ from lance_cli.java.outline import Method
 from lance_cli.project import Project, is_generated, is_test
 from lance_cli.report.findings import Findings
 from lance_cli.report.tally import Tally
-from lance_cli.report.terminal import complain
+from lance_cli.report.terminal import complain, counted
 from lance_cli.selection.ignores import ignored_spans
 from lance_cli.selection.methods import Changes, first_error_line, method_at
 from lance_cli.selection.target import Target
@@ -79,6 +80,10 @@ class Analysis:
         for suggestion in suggester.suggest(requests, self.tally.progress.update, is_dismissed):
             by_path.setdefault(suggestion.slot.method.unit.path, []).append(suggestion)
         self.tally.progress.close()
+        if suggester.rewrites and (count := sum(not one.is_rewritten for one in chain(*by_path.values()))):
+            complain(
+                f"the shipped model wrote {counted(count, 'statement')}: the given one had no safe answer"
+            )
         for selected in files:
             suggestions = sorted(by_path.get(selected.target.path, ()), key=lambda one: one.insertion.line)
             self._report_unanswered(selected, suggestions)

@@ -1,8 +1,9 @@
-"""A model folder: the placer's weights, its calibration, and the writer."""
+"""A model folder: the placer's weights, its calibration and the writer, or else a whole-method model."""
 
 import json
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile
 
 from lance_cli.errors import LanceError
@@ -12,21 +13,38 @@ from lance_cli.propose.writer import Writer
 DEFAULT_MODEL = Path(__file__).parent.parent / "default_model"
 FORMAT = 1
 DESCRIPTION_FILE, PLACER_FILE, WRITER_FOLDER = "model.json", "placer.npz", "writer"
+METHOD_TASK, REWRITER_FOLDER = "method", "rewriter"
+
+
+def not_a_model(folder: Path, cause: object) -> LanceError:
+    return LanceError(f"{folder}: not a model exported by `lance train export` ({cause})")
+
+
+def read_description(folder: Path) -> dict[str, Any]:
+    try:
+        description: dict[str, Any] = json.loads((folder / DESCRIPTION_FILE).read_bytes())
+        if description["format"] > FORMAT:
+            raise LanceError(f"{folder}: the model was exported by a newer lance")
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise not_a_model(folder, error) from error
+    return description
+
+
+def is_rewriter(folder: Path) -> bool:
+    return read_description(folder).get("task") == METHOD_TASK
 
 
 class Model:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        description = read_description(folder)
         try:
-            description = json.loads((folder / DESCRIPTION_FILE).read_bytes())
-            if description["format"] > FORMAT:
-                raise LanceError(f"{folder}: the model was exported by a newer lance")
             self.threshold, self.slope, self.shift = (
                 float(description[key]) for key in ("threshold", "slope", "shift")
             )
             self.placer = Placer.load(folder / PLACER_FILE)
         except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
-            raise LanceError(f"{folder}: not a model exported by `lance train export` ({error})") from error
+            raise not_a_model(folder, error) from error
 
     @cached_property
     def writer(self) -> Writer:

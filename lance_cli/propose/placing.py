@@ -115,12 +115,14 @@ class Placing:
         slot = next(
             (slot for slot in slots_of(method, every_statement=True) if _is_just_before(slot, line)), None
         )
-        if slot is None or not self._editor.can_log(slot):
+        return self.at(slot, "You chose this place.") if slot else None
+
+    def at(self, slot: Slot, reason: str) -> Placement | None:
+        if not self._editor.can_log(slot):
             return None
+        method = slot.method
         others = [other for other in slots_of(method) if other.block is slot.block and other.gap != slot.gap]
-        return self._placement(
-            slot, _Scores([slot, *others], self._model, self._file(method.unit)), "You chose this place."
-        )
+        return self._placement(slot, _Scores([slot, *others], self._model, self._file(method.unit)), reason)
 
     def needed(
         self,
