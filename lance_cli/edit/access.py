@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -11,6 +10,7 @@ from lance_cli.java import loggers, startup, syntax
 from lance_cli.java.declarations import TypeDeclaration, Variable
 from lance_cli.java.frameworks import Framework
 from lance_cli.java.loggers import Logger
+from lance_cli.java.memo import per_unit
 from lance_cli.java.reader import LogCall
 from lance_cli.java.scope import Reach
 from lance_cli.java.slots import Slot
@@ -73,7 +73,7 @@ class Access:
 
     def _can_call(self, logger: Logger, accessor: Node, holder: TypeDeclaration) -> bool:
         root, body = self.method.root, syntax.field_text(accessor, "body")
-        if root.id in startup.members_run_by(accessor, holder):
+        if root.id in startup.members_run_by(holder, accessor):
             return False
         if self._is_called_earlier(logger.name):
             return True
@@ -98,7 +98,9 @@ class Access:
         """Whether a field holds a logger, and not null, once its class or object is initialised."""
         root, name = self.method.root, field.name
         known = self.slot.point.facts.non_null
-        if f"this.{name}" in known or (name in known and not loggers.local_declaration(name, root)):
+        if f"this.{name}" in known or (
+            name in known and not loggers.local_declaration(self.unit, name, root)
+        ):
             return True
         if not _may_be_null(field):
             has_value = field.initial is not None and field.initial.type != "null_literal"
@@ -142,7 +144,7 @@ class Access:
 
     def _may_be_hidden(self, name: str, holder: TypeDeclaration | None, calls: list[LogCall]) -> bool:
         # Anywhere in the member, in scope or not: the reader of the result judges by that too.
-        if loggers.local_declaration(name, self.method.root):
+        if loggers.local_declaration(self.unit, name, self.method.root):
             return True
         for between, _ in self._types():
             if between is holder:
@@ -202,7 +204,7 @@ class Access:
         return field.is_final or any(call.receiver == name for call in calls)
 
 
-@lru_cache(maxsize=1024)
+@per_unit
 def _may_be_null(variable: Variable) -> bool:
     """Whether the code around a variable allows for it being null."""
     if "transient" in variable.modifiers and not variable.is_static:

@@ -15,6 +15,7 @@ from lance_cli.errors import LanceError
 from lance_cli.java import frameworks, loggers
 from lance_cli.java.declarations import Unit
 from lance_cli.java.frameworks import Framework
+from lance_cli.java.memo import per_unit
 from lance_cli.java.outline import outline
 from lance_cli.java.reader import LogCall
 from lance_cli.project import Project, is_generated, is_test
@@ -28,7 +29,7 @@ _UNWRAPPABLE = re.compile(r"\s*(?:import|package)\b|.*://")
 _SHORTEST_LIMIT, _LONGEST_LIMIT = 80, 160
 
 
-@lru_cache(maxsize=256)
+@per_unit
 def calls_in(unit: Unit) -> list[LogCall]:
     return [call for method in outline(unit) for _, _, call in method.logs]
 
@@ -90,8 +91,7 @@ class Conventions:
             folders = dict.fromkeys([self._module, ""])
             calls = []
             for unit in (unit for folder in folders for unit in self._units(folder, mention, _CALLS_LOGGER)):
-                with suppress(RecursionError):
-                    calls += [call for call in calls_in(unit) if call.framework == framework]
+                calls += [call for call in calls_in(unit) if call.framework == framework]
             self._calls[framework] = calls
         return self._calls[framework]
 

@@ -1,10 +1,10 @@
 """Which class can be given a logger without a change to how it behaves."""
 
 import re
-from functools import lru_cache
 
 from lance_cli.java import loggers, syntax
 from lance_cli.java.declarations import TypeDeclaration
+from lance_cli.java.memo import per_unit
 
 # Library types that are known not to be Serializable. Any other may be.
 _NOT_SERIALIZABLE = re.compile(
@@ -38,7 +38,7 @@ def is_part_of_logging(owner: TypeDeclaration) -> bool:
     )
 
 
-@lru_cache(maxsize=1024)
+@per_unit
 def _can_host(declared: TypeDeclaration) -> bool:
     # An interface's fields are public. Before Java 16, an inner class can have no static field.
     if declared.is_interface or not declared.name or not declared.is_static:

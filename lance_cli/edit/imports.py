@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from itertools import accumulate
 
 from tree_sitter import Node
@@ -12,6 +11,7 @@ from lance_cli.edit.insertion import Edit
 from lance_cli.edit.layout import Layout
 from lance_cli.java import syntax
 from lance_cli.java.declarations import TypeDeclaration, Unit
+from lance_cli.java.memo import per_unit
 
 _BLANK_BEFORE, _IMPORT, _BLANK_AFTER = range(3)
 _NEVER_IMPORTED = ("org.apache.log4j.Level",)  # so that no two insertions can import one simple name
@@ -21,7 +21,7 @@ class UnnameableError(Exception):
     """Variables hide both the simple and the qualified name of a type."""
 
 
-@lru_cache(maxsize=64)
+@per_unit
 def identifiers_in(unit: Unit) -> frozenset[str]:
     """Every name in the code that does not follow a dot."""
     code = syntax.bare_code(unit.code.decode())

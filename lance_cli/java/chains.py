@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from tree_sitter import Node
 
 from lance_cli.java import constants, getters, nullness, printable, secrets, syntax, types
-from lance_cli.java.declarations import Variable
+from lance_cli.java.declarations import Unit, Variable
 from lance_cli.java.facts import Point
 from lance_cli.java.flow import Flow
 from lance_cli.java.getters import Result
+from lance_cli.java.memo import per_unit
 from lance_cli.java.names import Names
 from lance_cli.java.taint import Secrecy, Taint, taint_of
 from lance_cli.java.types import Type
@@ -22,11 +23,11 @@ _STATIC_CALLS = {
     "System.currentTimeMillis()": "long",
     "System.nanoTime()": "long",
 }
-_SHIPS_LAMBDAS = re.compile(
+_SERIALISABLE_FUNCTION = re.compile(
     rb"&\s*(?:java\.io\.)?Serializable|Serializable(?:Fun|Sup|Con|Run|Call|Pred)"
     rb"|interface \w+[^{;.]*Serializable"
-    rb"|import (?:org\.apache\.(?:spark|flink|beam|wicket)|com\.hazelcast)"
 )
+_SHIPPING_LIBRARY = re.compile(rb"import (?:org\.apache\.(?:spark|flink|beam|wicket)|com\.hazelcast)")
 _UNPROVEN = "not known to be harmless"
 _UNREADABLE = "cannot be read here"
 
@@ -35,7 +36,7 @@ class RefusedError(Exception):
     """Says in a few words why a value may not be logged."""
 
 
-@lru_cache(maxsize=16)
+@per_unit
 def _member_taint(flow: Flow) -> Taint:
     """The file's secrets, and what this member makes of objects that print one."""
     mentioned = set(syntax.IDENTIFIER.findall(syntax.text(flow.root)))
@@ -52,9 +53,10 @@ def _holds_secret(variable: Variable) -> bool:
     return printable.printing(types.type_of(variable)).reveals_secret
 
 
-@lru_cache(maxsize=16)
-def _ships_lambdas(flow: Flow) -> bool:
-    return bool(_SHIPS_LAMBDAS.search(flow.owner.unit.code))
+@per_unit
+def _ships_lambdas(unit: Unit) -> bool:
+    is_shipped = b"Serializable" in unit.code and _SERIALISABLE_FUNCTION.search(unit.code)
+    return bool(is_shipped or _SHIPPING_LIBRARY.search(unit.code))
 
 
 class Chains(Names):
@@ -178,11 +180,11 @@ class Chains(Names):
     @cached_property
     def _is_in_shipped_lambda(self) -> bool:
         is_lambda = (entry.node.type == "lambda_expression" for entry in self._scope)
-        return _ships_lambdas(self._flow) and any(is_lambda)
+        return _ships_lambdas(self._flow.unit) and any(is_lambda)
 
     def _would_be_shipped(self, variable: Variable, kind: Type) -> bool:
         """A lambda that is serialised takes along whatever it captures."""
-        found = self.lookup(variable.name) if _ships_lambdas(self._flow) else None
+        found = self.lookup(variable.name) if _ships_lambdas(self._flow.unit) else None
         if found is None or variable.is_static:
             return False
         if variable.kind == "field":

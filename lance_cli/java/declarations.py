@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 from tree_sitter import Node
 
-from lance_cli.java import syntax
+from lance_cli.java import nesting, syntax
 from lance_cli.java.source import Source
 from lance_cli.java.syntax import child, field_text, parts, text
 
@@ -41,6 +41,10 @@ class Variable:
     owner: TypeDeclaration
     modifiers: frozenset[str] = frozenset()
     initial: Node | None = None
+
+    @property
+    def unit(self) -> Unit:
+        return self.owner.unit
 
     @property
     def is_static(self) -> bool:
@@ -250,26 +254,34 @@ class Unit:
         self.path, self.source, self.project = path, source, project
         self.code = source.code
         self.root = syntax.parse(self.code)
+        nesting.check_depth(self.root)
+        self.unit = self
+        self.memo: dict[tuple[Any, ...], Any] = {}
         self.package = ""
         self.imports: dict[str, str] = {}
         self.static_imports: dict[str, str] = {}
         self.wildcards: list[str] = []
         self._types: dict[int, TypeDeclaration] = {}
         self._resolved: dict[tuple[str, TypeDeclaration | None], TypeDeclaration | None] = {}
-        for node in self.root.named_children:
-            if node.type in ("package_declaration", "import_declaration"):
-                self._read_header(node)
-        self.types = self.types_among(self.root.named_children, None)
+        top = self.root.named_children
+        for node in top:
+            if node.type == "import_declaration":
+                self._read_import(self.code[node.start_byte + len("import") : node.end_byte].decode())
+            elif node.type == "package_declaration":
+                self.package = next(
+                    (text(part) for part in parts(node) if part.type.endswith("identifier")), ""
+                )
+        self.types = self.types_among(top, None)
 
-    def _read_header(self, node: Node) -> None:
-        name = next((text(part) for part in node.named_children if part.type.endswith("identifier")), "")
-        kinds = {part.type for part in node.children}
-        if node.type == "package_declaration":
-            self.package = name
-        elif "asterisk" in kinds:
-            self.wildcards.append(name)
+    def _read_import(self, written: str) -> None:
+        words = (syntax.without_comments(written) if "/" in written else written).rstrip(";").split()
+        is_static = words[:1] == ["static"]
+        name = "".join(words[is_static:])
+        package, _, last = name.rpartition(".")
+        if last == "*":
+            self.wildcards.append(package)
         else:
-            (self.static_imports if "static" in kinds else self.imports)[name.rpartition(".")[2]] = name
+            (self.static_imports if is_static else self.imports)[last] = name
 
     def types_among(self, nodes: list[Node], outer: TypeDeclaration | None) -> dict[str, TypeDeclaration]:
         declared = (node for node in nodes if node.type in syntax.TYPE_DECLARATIONS)

@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from lance_cli.java import syntax
 from lance_cli.java.declarations import Unit, Variable
+from lance_cli.java.memo import per_unit
 from lance_cli.java.writes import Writes
 
 _BODIES = syntax.BLOCKS | syntax.METHODS | {"switch_block"}
 _SCOPES = _BODIES | {"lambda_expression", "for_statement", "enhanced_for_statement", "catch_clause"}
 
 
-@lru_cache(maxsize=1 << 12)
+@per_unit
 def extent(variable: Variable) -> Node:
     """A node that holds the whole scope of a local or a parameter."""
     root = variable.owner.unit.root
@@ -47,7 +47,7 @@ def is_variable_use(identifier: Node, parent: Node) -> bool:
     return identifier.type == "identifier" and not is_named_part
 
 
-@lru_cache(maxsize=1 << 12)
+@per_unit
 def is_effectively_final(variable: Variable, writes: Writes) -> bool:
     """JLS 4.12.4."""
     around = extent(variable)

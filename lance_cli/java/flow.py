@@ -8,7 +8,6 @@ ends of blocks need a proof of reachability.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -16,6 +15,7 @@ from tree_sitter import Node
 from lance_cli.java import constants, extents, nullness, syntax
 from lance_cli.java.declarations import TypeDeclaration, Variable, declared_variables
 from lance_cli.java.facts import Facts, Point, join
+from lance_cli.java.memo import per_unit
 from lance_cli.java.scope import Boundary, Scope
 from lance_cli.java.syntax import child, field_text, parts, text, unwrap, variable_name
 from lance_cli.java.writes import Writes
@@ -36,8 +36,8 @@ class _Jump(NamedTuple):
     facts: Facts
 
 
-@lru_cache(maxsize=64)
-def flow_of(root: Node, owner: TypeDeclaration) -> Flow:
+@per_unit
+def flow_of(owner: TypeDeclaration, root: Node) -> Flow:
     return Flow(root, owner)
 
 
@@ -45,17 +45,14 @@ class Flow:
     """`points` maps each block's node id to one entry per gap, log calls counted as statements."""
 
     def __init__(self, root: Node, owner: TypeDeclaration) -> None:
-        self.root, self.owner = root, owner
+        self.root, self.owner, self.unit = root, owner, owner.unit
         self.points: dict[int, list[Point | None]] = {}
         self.variables: dict[str, list[Variable]] = {}  # locals and parameters, by name
         self.writes = Writes(root)
         self._jumps: list[_Jump] = []
         # Only a class can shadow a local, and its boundary keeps the outer bits. So locals go by name.
         self._bits: dict[str | Variable, int] = {}
-        try:
-            self._member(root, owner, None, Facts())
-        except RecursionError:  # nested hundreds deep
-            self.points, self.owner = {}, owner
+        self._member(root, owner, None, Facts())
 
     def is_effectively_final(self, variable: Variable) -> bool:
         return extents.is_effectively_final(variable, self.writes)

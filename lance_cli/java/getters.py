@@ -2,13 +2,13 @@
 
 import re
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from lance_cli.java import constants, loggers, nullness, printable, references, startup, syntax, types
 from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Variable
+from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text
 from lance_cli.java.taint import Secrecy, taint_of
 from lance_cli.java.types import Type
@@ -154,13 +154,13 @@ def own_getter(
     return Result(kind, may_be_null=is_overridden or not is_always_set(field))
 
 
-@lru_cache(maxsize=1 << 14)
+@per_unit
 def _getter(declared: TypeDeclaration, name: str) -> tuple[Node | None, Variable, TypeDeclaration] | None:
     for ancestor in declared.lineage.known:
         method = next(
             (method for method in ancestor.methods.get(name, ()) if not syntax.has_parameters(method)), None
         )
-        field = _returned_field(method, ancestor) if method else _generated_getter(name, ancestor)
+        field = _returned_field(ancestor, method) if method else _generated_getter(name, ancestor)
         if method or field:
             # A superclass from a library wins over an interface's default method.
             is_sure = not ancestor.is_interface and field is not None
@@ -176,7 +176,7 @@ def _is_harmless(field: Variable) -> bool:
     return level is Secrecy.NONE or (level is Secrecy.SOURCE and types.type_of(field).declaration is not None)
 
 
-@lru_cache(maxsize=1 << 12)
+@per_unit
 def is_always_set(field: Variable) -> bool:
     """Whether a field is never null once its class or its object is initialised."""
     if not field.is_final or "transient" in field.modifiers:
@@ -214,11 +214,11 @@ def may_run_early(member: Node, owner: TypeDeclaration) -> bool:
 
 
 def is_getter(member: Node, owner: TypeDeclaration) -> bool:
-    return _returned_field(member, owner) is not None
+    return _returned_field(owner, member) is not None
 
 
-@lru_cache(maxsize=1 << 12)
-def _returned_field(method: Node, owner: TypeDeclaration) -> Variable | None:
+@per_unit
+def _returned_field(owner: TypeDeclaration, method: Node) -> Variable | None:
     if syntax.part_of_type(method, "throws") or method.type != "method_declaration":
         return None
     modifiers = syntax.modifiers(method)
@@ -254,7 +254,7 @@ def _generated_getter(name: str, owner: TypeDeclaration) -> Variable | None:
     return field if is_usual and _has_plain_lombok(owner) else None
 
 
-@lru_cache(maxsize=1 << 10)
+@per_unit
 def _has_plain_lombok(owner: TypeDeclaration) -> bool:
     unit = owner.unit
     is_imported = any(name.startswith("lombok") for name in (*unit.imports.values(), *unit.wildcards))

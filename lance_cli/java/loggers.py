@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from pathlib import PurePosixPath
 
 from tree_sitter import Node
@@ -11,6 +10,7 @@ from tree_sitter import Node
 from lance_cli.java import frameworks, syntax
 from lance_cli.java.declarations import TypeDeclaration, Unit, Variable
 from lance_cli.java.frameworks import Framework
+from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text, text
 
 _LOGGER_TYPE = re.compile(r"(?:Log|Logger|Category|LogAccessor|LoggingAdapter)$")
@@ -112,7 +112,7 @@ def field_logger(variable: Variable) -> Logger | None:
     return Logger(variable.name, framework, owner, variable.is_static, variable) if framework else None
 
 
-@lru_cache(maxsize=4096)
+@per_unit
 def loggers_of(declared: TypeDeclaration) -> tuple[Logger, ...]:
     """The loggers that are members of a type, its own first."""
     fields = (field_logger(variable) for variable in declared.visible_fields.values() if variable)
@@ -223,7 +223,7 @@ def _member_logger(name: str, holder: TypeDeclaration) -> Logger | None:
 def receiver_framework(receiver: str, within: TypeDeclaration, member: Node) -> Framework | None:
     """The framework of the logger that an expression in a member of a type denotes, if any."""
     qualifier, _, name = receiver.rpartition(".")
-    if not qualifier and (local := local_declaration(name, member)):
+    if not qualifier and (local := local_declaration(within.unit, name, member)):
         return framework_of(local[0], within, local[1])
     if qualifier in ("", "this", "super") or qualifier.endswith(".this"):
         for holder in within.enclosing():
@@ -248,10 +248,13 @@ def _fetched(receiver: str, unit: Unit) -> Framework | None:
     return frameworks.LOG4J2_FORMATTER if is_formatter else next(known, frameworks.wrapper(receiver))
 
 
-@lru_cache(maxsize=256)
-def local_declaration(name: str, member: Node) -> tuple[str, str] | None:
+@per_unit
+def local_declaration(unit: Unit, name: str, member: Node) -> tuple[str, str] | None:
     """The type and initialiser of a local or parameter of that name, anywhere in a member."""
-    if not re.search(rf"(?<![\w$]){re.escape(name)}(?![\w$])\s*[^\s.]", text(member)):
+    spelled = re.escape(name.encode())
+    if not re.compile(rb"%s(?<![\w$]%s)(?![\w$])\s*[^\s.]" % (spelled, spelled)).search(
+        unit.code, *member.byte_range
+    ):
         return None
     for found in syntax.captures(_LOCAL_NAMES, member):
         if text(found) == name and (declarator := found.parent):

@@ -7,19 +7,21 @@ its statements cannot depend on the log that is to be predicted.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
 
 from tree_sitter import Node
 
 from lance_cli.java import loggers, reader, syntax
 from lance_cli.java.declarations import TypeDeclaration, Unit
 from lance_cli.java.frameworks import Framework
+from lance_cli.java.memo import per_unit
 from lance_cli.java.reader import LogCall
 from lance_cli.java.syntax import child, field_text, parts
 
 _HEAD_BYTES = 240
+_BYTES_READ = 4 * _HEAD_BYTES  # layout and comments take up some
+_BEFORE_BODY = re.compile(rf"""(?:[^{{"']+|{syntax.STRING}|'.'|[^{{])*""", re.S)
 _NESTED = syntax.NESTED_BODIES | {"enum_body", "interface_body"}
 _KINDS = {
     "local_variable_declaration": "declare",
@@ -95,7 +97,7 @@ class Method:
         return sorted(found, key=lambda log: log[2].node.start_byte)
 
 
-@lru_cache(maxsize=3000)
+@per_unit
 def outline(unit: Unit) -> list[Method]:
     """Every method with a body that the grammar could parse, in source order."""
     found: list[Method] = []
@@ -143,32 +145,35 @@ class _Builder:
             Block(body, "method", self.snippet(node.child_by_field_name("parameters")), method, None, 0)
         )
 
-    def nested_in(self, node: Node, kinds: frozenset[str] | tuple[str, ...]) -> Iterator[Node]:
-        if self.code.find(b"{", node.start_byte, node.end_byte) >= 0:
-            yield from syntax.outermost(node, kinds)
+    def nested_in(self, node: Node, kinds: frozenset[str] | tuple[str, ...]) -> Iterable[Node]:
+        has_body = self.code.find(b"{", node.start_byte, node.end_byte) >= 0
+        return syntax.outermost(node, kinds) if has_body else ()
 
     def snippet(self, node: Node | None, end: int | None = None) -> str:
         if node is None:
             return ""
-        start = node.start_byte
-        code = self.code[start : min(node.end_byte if end is None else end, start + 4 * _HEAD_BYTES)]
-        code_text = code.decode(errors="ignore")
-        if "/" in code_text:
-            code_text = syntax.without_comments(code_text)
-        if "{" in code_text:
-            code_text = _before_body().match(code_text)[0]  # type: ignore[index]
-        return " ".join(code_text.split())[:_HEAD_BYTES]
+        start, end = node.start_byte, end or node.end_byte
+        if end > start + _BYTES_READ:
+            end = start + _BYTES_READ
+        code = self.code[start:end].decode(errors="ignore")
+        if "/" in code:
+            code = syntax.without_comments(code)
+        if "{" in code:
+            code = _BEFORE_BODY.match(code)[0]  # type: ignore[index]
+        return " ".join(code.split())[:_HEAD_BYTES]
 
     def fill(self, block: Block) -> None:
         block.method.blocks.append(block)
+        steps = block.steps
         for node in syntax.statements(block.node) if block.has_braces else [block.node]:
-            if calls := self.log_calls(node):
-                block.logs += [(len(block.steps), call) for call in calls]
-            elif node.type != ";":
-                while node.type == "labeled_statement":
+            kind = node.type
+            if kind in ("expression_statement", "if_statement") and (calls := self.log_calls(node)):
+                block.logs += [(len(steps), call) for call in calls]
+            elif kind != ";":
+                while kind == "labeled_statement":
                     node = node.children[-1]
-                step = Step(node, _KINDS.get(node.type) or node.type.removesuffix("_statement"))
-                block.steps.append(step)
+                    kind = node.type
+                steps.append(step := Step(node, _KINDS.get(kind) or kind.removesuffix("_statement"), "", []))
                 self.expand(step, block)
 
     def log_calls(self, node: Node, guard: Node | None = None) -> list[LogCall]:
@@ -187,68 +192,68 @@ class _Builder:
         ]
         return [call for calls in inner for call in calls] if all(inner) else []
 
+    def add(self, parent: Block, body: Node, kind: str, header: str) -> None:
+        """Gives the parent's latest step one more block."""
+        inner = Block(body, kind, header, parent.method, parent, len(parent.steps) - 1, [], [])
+        parent.steps[-1].blocks.append(inner)
+        self.fill(inner)
+
+    def add_nested(self, parent: Block, expression: Node) -> None:
+        for nested in self.nested_in(expression, _NESTED):
+            body = nested.child_by_field_name("body") or nested
+            if nested.type == "switch_expression":
+                self.add_cases(parent, nested)
+            elif nested.type != "lambda_expression":
+                _add_type(self.owner.unit.type_with_body(nested, self.owner), self, self.found)
+            elif body.type == "block":
+                self.add(parent, body, "lambda", parent.steps[-1].head)
+            else:
+                self.add_nested(parent, body)
+
+    def add_cases(self, parent: Block, switch: Node) -> None:
+        for case in parts(child(switch, "body")):
+            label = self.snippet(parts(case)[0])
+            self.add(parent, parts(case)[-1] if case.type == "switch_rule" else case, "case", label)
+
     def expand(self, step: Step, block: Block) -> None:
-        node = step.node
-
-        def add(body: Node, kind: str, header: str) -> None:
-            inner = Block(body, kind, header, block.method, block, len(block.steps) - 1)
-            step.blocks.append(inner)
-            self.fill(inner)
-
-        def add_nested(expression: Node) -> None:
-            for nested in self.nested_in(expression, _NESTED):
-                body = nested.child_by_field_name("body") or nested
-                if nested.type == "switch_expression":
-                    add_cases(nested)
-                elif nested.type != "lambda_expression":
-                    _add_type(self.owner.unit.type_with_body(nested, self.owner), self, self.found)
-                elif body.type == "block":
-                    add(body, "lambda", step.head)
-                else:
-                    add_nested(body)
-
-        def add_cases(switch: Node) -> None:
-            for case in parts(child(switch, "body")):
-                label = self.snippet(parts(case)[0])
-                add(parts(case)[-1] if case.type == "switch_rule" else case, "case", label)
-
-        body = node.child_by_field_name("consequence" if step.kind == "if" else "body")
-        if step.kind == "block":
-            add(node, "bare", "")
-        elif step.kind == "if":
-            step.head = "if " + self.snippet(child(node, "condition"))
-            branch: Node | None = node
-            while branch and branch.type == "if_statement" and not self.log_calls(branch):
-                header = self.snippet(child(branch, "condition"))
-                add_nested(child(branch, "condition"))
-                add(child(branch, "consequence"), "then", header)
-                branch = branch.child_by_field_name("alternative")
-            if branch:
-                add(branch, "else", header)
-        elif step.kind == "switch":
-            step.head = self.snippet(node)
-            add_cases(node)
-        elif step.kind in ("loop", "try", "synchronized") and body:
-            is_do = node.type == "do_statement"
-            step.head = (
-                f"do while {self.snippet(child(node, 'condition'))}"
-                if is_do
-                else self.snippet(node, body.start_byte)
-            )
-            for part in parts(node):
-                if part == body:
-                    add(body, step.kind, step.head)
-                elif part.type == "catch_clause":
-                    add(child(part, "body"), "catch", self.snippet(parts(part)[0]))
-                elif part.type == "finally_clause":
-                    add(parts(part)[0], "finally", "")
-                else:
-                    add_nested(part)
+        if step.kind == "if":
+            self.expand_if(step, block)
+        elif step.kind in ("loop", "try", "synchronized"):
+            self.expand_around_body(step, block)
+        elif step.kind == "block":
+            self.add(block, step.node, "bare", "")
         else:
-            step.head = self.snippet(node)
-            add_nested(node)
+            step.head = self.snippet(step.node)
+            self.add_nested(block, step.node)
 
+    def expand_if(self, step: Step, block: Block) -> None:
+        branch = step.node
+        while True:
+            condition = child(branch, "condition")
+            header = self.snippet(condition)
+            step.head = step.head or f"if {header}"
+            self.add_nested(block, condition)
+            self.add(block, child(branch, "consequence"), "then", header)
+            otherwise = branch.child_by_field_name("alternative")
+            if otherwise is None:
+                return
+            if otherwise.type != "if_statement" or self.log_calls(otherwise):
+                self.add(block, otherwise, "else", header)
+                return
+            branch = otherwise
 
-@cache
-def _before_body() -> re.Pattern[str]:
-    return re.compile(rf"(?:{syntax.STRING}|'.'|[^{{])*", re.S)
+    def expand_around_body(self, step: Step, block: Block) -> None:
+        node, body = step.node, child(step.node, "body")
+        if node.type == "do_statement":
+            step.head = f"do while {self.snippet(child(node, 'condition'))}"
+        else:
+            step.head = self.snippet(node, body.start_byte)
+        for part in parts(node):
+            if part == body:
+                self.add(block, body, step.kind, step.head)
+            elif part.type == "catch_clause":
+                self.add(block, child(part, "body"), "catch", self.snippet(parts(part)[0]))
+            elif part.type == "finally_clause":
+                self.add(block, parts(part)[0], "finally", "")
+            else:
+                self.add_nested(block, part)

@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from lance_cli.java import references, secrets, startup, syntax, types
 from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Variable
+from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text, text
 from lance_cli.java.taint import Secrecy, taint_of
 from lance_cli.java.types import Type
@@ -78,7 +78,7 @@ def may_load(collection: Variable) -> bool:
     return source is not None and source.declaration is not None and is_persistent(source.declaration)
 
 
-@lru_cache(maxsize=1 << 12)
+@per_unit
 def printing(kind: Type) -> Printing:
     extra = kind.within.unit.project.secret_names
     found = Printing(
@@ -104,7 +104,7 @@ def _merge(whole: Printing, part: Printing) -> None:
     whole.calls |= part.calls
 
 
-@lru_cache(maxsize=1 << 13)
+@per_unit
 def _with_all_it_shows(declared: TypeDeclaration) -> Printing:
     found = Printing()
     reached = [declared, *declared.subtypes()]
@@ -121,7 +121,7 @@ def _with_all_it_shows(declared: TypeDeclaration) -> Printing:
     return found
 
 
-@lru_cache(maxsize=1 << 13)
+@per_unit
 def _own_printing(declared: TypeDeclaration) -> Printing:
     lineage = declared.lineage
     foreign = [

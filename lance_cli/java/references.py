@@ -1,7 +1,6 @@
 """Links the names in existing code to their declarations."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -9,6 +8,7 @@ from lance_cli.java import syntax
 from lance_cli.java.declarations import TypeDeclaration, Unit, Variable, declared_variables
 from lance_cli.java.extents import extent, is_variable_use, occurrences
 from lance_cli.java.flow import Flow, flow_of
+from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text, text
 
 _MEMBER_LISTS = syntax.TYPE_BODIES | {"enum_body_declarations"}
@@ -39,7 +39,7 @@ class Place:
             is_member = member.type not in syntax.TYPE_DECLARATIONS and member.type not in _MEMBER_LISTS
             if around.type in _MEMBER_LISTS and is_member:
                 owner = self.unit.type_around(self.path[: depth + 1])
-                return flow_of(member, owner) if owner and not member.has_error else None
+                return flow_of(owner, member) if owner and not member.has_error else None
         return None
 
     def variable(self, name: str) -> Variable | None:
@@ -119,7 +119,7 @@ def values_given_to(variable: Variable, unit: Unit) -> list[Node]:
         if listed and variable.node in (parameters := syntax.parts(listed)):
             position = parameters.index(variable.node)
             found += [
-                given for call in calls_of(method, unit) for given in syntax.arguments(call)[position:][:1]
+                given for call in calls_of(unit, method) for given in syntax.arguments(call)[position:][:1]
             ]
     return found
 
@@ -152,8 +152,8 @@ def _may_be_own(call: Node, unit: Unit) -> bool:
     )
 
 
-@lru_cache(maxsize=1 << 10)
-def calls_of(method: Node, unit: Unit) -> list[Node]:
+@per_unit
+def calls_of(unit: Unit, method: Node) -> list[Node]:
     """The calls in its file that may run a method, a constructor or a record's canonical constructor."""
     found = []
     for name in occurrences(field_text(method, "name"), unit, unit.root):

@@ -59,7 +59,7 @@ def _slots_in(block: Block, flow: Flow, every_statement: bool) -> Iterator[Slot]
 
 def slots_of(method: Method, every_statement: bool = False) -> list[Slot]:
     """One slot for each gap, after the logs that it holds; or one between any two statements."""
-    flow = flow_of(method.root, method.root_owner)
+    flow = flow_of(method.root_owner, method.root)
     return [slot for block in method.blocks for slot in _slots_in(block, flow, every_statement)]
 
 
@@ -67,5 +67,5 @@ def slot_before(node: Node, block: Block) -> Slot | None:
     """The slot just before a statement of the block, or before the guard around it."""
     listed = statements_of(block)
     index = next(index for index, statement in enumerate(listed) if statement.end_byte >= node.end_byte)
-    candidates = _slots_in(block, flow_of(block.method.root, block.method.root_owner), every_statement=True)
+    candidates = _slots_in(block, flow_of(block.method.root_owner, block.method.root), every_statement=True)
     return next((slot for slot in candidates if slot.index == index), None)

@@ -32,7 +32,8 @@ class Source:
     @classmethod
     def decode(cls, raw: bytes, encoding: str) -> "Source":
         # The grammar ends a line comment only at a line feed.
-        return cls(raw, encoding, re.sub(rb"\r(?!\n)", b"\n", raw.decode(encoding).encode()))
+        code = raw if raw.isascii() else raw.decode(encoding).encode()
+        return cls(raw, encoding, re.sub(rb"\r(?!\n)", b"\n", code) if b"\r" in code else code)
 
     @cached_property
     def newline(self) -> str:

@@ -5,12 +5,12 @@ Calls are followed by name through the file and its supertypes, so the answer er
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from lance_cli.java import syntax
 from lance_cli.java.declarations import TypeDeclaration, Unit, Variable
+from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text, text
 
 _USES = """[(method_invocation name: (_) @it) (object_creation_expression type: (_) @it)
@@ -37,7 +37,7 @@ def _all_types(declared: TypeDeclaration) -> Iterator[TypeDeclaration]:
         yield from _all_types(member)
 
 
-@lru_cache(maxsize=64)
+@per_unit
 def _targets(unit: Unit) -> dict[str, list[Node]]:
     """For each name, the members that using it can run."""
     found: dict[str, list[Node]] = {}
@@ -125,24 +125,24 @@ def _superclass_loading(declared: TypeDeclaration) -> list[Node]:
     return [member for ancestor in users for member in _initialisers(ancestor, True)]
 
 
-@lru_cache(maxsize=256)
+@per_unit
 def early_members(declared: TypeDeclaration) -> frozenset[int]:
     """The members that may run before the last field is set."""
     own = [member for member in declared.members if member.type in _INITIALISERS]
     return _reached(_whole(own + _superclass_construction(declared)), declared)
 
 
-@lru_cache(maxsize=256)
-def members_run_by(member: Node, declared: TypeDeclaration) -> frozenset[int]:
+@per_unit
+def members_run_by(declared: TypeDeclaration, member: Node) -> frozenset[int]:
     return _reached(_whole([member]), declared)
 
 
-@lru_cache(maxsize=256)
+@per_unit
 def members_run_by_construction(declared: TypeDeclaration) -> frozenset[int]:
     return early_members(declared) | _reached(_whole(_constructors(declared)), declared)
 
 
-@lru_cache(maxsize=256)
+@per_unit
 def members_before_fields(declared: TypeDeclaration) -> frozenset[int]:
     """The members that may run before the first instance field is set."""
     return _reached(_whole(_superclass_construction(declared)), declared)
@@ -154,7 +154,7 @@ def _first_assignment(field: Variable, member: Node) -> Node | None:
     return next((write.parent for write in writes if text(write) in names), None)
 
 
-@lru_cache(maxsize=256)
+@per_unit
 def is_always_assigned(field: Variable) -> bool:
     """Whether an initialiser block, or else every constructor, assigns a field without any condition."""
 
@@ -174,7 +174,7 @@ def is_always_assigned(field: Variable) -> bool:
     return bool(constructors) and all(assigns(member) or is_excused(member) for member in constructors)
 
 
-@lru_cache(maxsize=256)
+@per_unit
 def members_before(declared: TypeDeclaration, field: Variable | None, offset: int = 0) -> frozenset[int]:
     """The members that may run before a field of a type, its own or inherited, is set.
 

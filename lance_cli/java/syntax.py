@@ -21,6 +21,8 @@ BLOCKS = frozenset({"block", "constructor_body"})
 TYPE_BODIES = frozenset({"class_body", "enum_body", "interface_body", "annotation_type_body"})
 NESTED_BODIES = frozenset({"lambda_expression", "class_body", "switch_expression"})
 
+_BETWEEN_STATEMENTS = frozenset({"{", "}", ":", "switch_label", "line_comment", "block_comment"})
+
 STRING = r'"(?:\\.|[^"\\\n])*"'
 COMMENT_OR_LITERAL = re.compile(
     rf'"""(?:\\.|[^\\])*?"""|{STRING}|\'(?:\\.|[^\'\\\n])+\'|//[^\n]*|/\*.*?(?:\*/|$)', re.S
@@ -33,7 +35,7 @@ def parse(code: bytes) -> Node:
 
 
 def text(node: Node | None) -> str:
-    return (node.text or b"").decode() if node else ""
+    return "" if node is None else (node.text or b"").decode()
 
 
 def child(node: Node, field: str) -> Node:
@@ -44,7 +46,8 @@ def child(node: Node, field: str) -> Node:
 
 
 def field_text(node: Node, field: str) -> str:
-    return text(node.child_by_field_name(field))
+    found = node.child_by_field_name(field)
+    return "" if found is None else (found.text or b"").decode()
 
 
 def parts(node: Node) -> list[Node]:
@@ -58,11 +61,7 @@ def part_of_type(node: Node, kind: str) -> Node | None:
 
 def statements(container: Node) -> list[Node]:
     """The statements of a block or a switch group, empty ones included."""
-    return [
-        part
-        for part in container.children
-        if (part.is_named and not part.is_extra and part.type != "switch_label") or part.type == ";"
-    ]
+    return [part for part in container.children if part.type not in _BETWEEN_STATEMENTS]
 
 
 def unwrap(node: Node) -> Node:

@@ -10,12 +10,12 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from lance_cli.java import calls, quoting, references, secrets, syntax, types
 from lance_cli.java.declarations import PRIMITIVES, Unit, Variable
+from lance_cli.java.memo import per_unit
 from lance_cli.java.origins import Origins
 from lance_cli.java.references import Place
 from lance_cli.java.syntax import child, field_text, text
@@ -41,7 +41,7 @@ class Secrecy(IntEnum):
     SECRET = 4
 
 
-@lru_cache(maxsize=256)
+@per_unit
 def taint_of(unit: Unit) -> Taint:
     return Taint(unit)
 
@@ -212,7 +212,7 @@ class Taint:
             if around.type in ends and around.type not in syntax.METHODS:
                 self._carry(around, level)
             elif around.type in ends and not self._is_lent:
-                for call in references.calls_of(around, self._unit):
+                for call in references.calls_of(self._unit, around):
                     self._carry(call, level)
             if around.type in ends and (statement.type != "yield_statement" or not _is_statement(around)):
                 return
@@ -305,7 +305,7 @@ class Taint:
                 if landing.type not in syntax.METHODS:
                     self._mark(references.variable_of(landing, self._unit), Secrecy.SECRET, is_certain=True)
                 elif self._is_new(landing, exceptions):
-                    throwers += references.calls_of(landing, self._unit)
+                    throwers += references.calls_of(self._unit, landing)
 
 
 def _is_statement(switch: Node) -> bool:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from tree_sitter import Node
 
 from lance_cli.java import extents, references, syntax
-from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Variable
+from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Unit, Variable
+from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import child, field_text
 
 _JDK_ERRORS = (
@@ -45,6 +45,10 @@ class Type:
     within: TypeDeclaration
     at: Node | None = None  # where it is written
     is_guess: bool = False  # enough to refuse a value, but not to call a method on it
+
+    @property
+    def unit(self) -> Unit:
+        return self.within.unit
 
     @property
     def declaration(self) -> TypeDeclaration | None:
@@ -101,10 +105,12 @@ class Type:
         return replace(given[written], is_guess=True) if written in given else Type("", owner)
 
 
-@lru_cache(maxsize=1 << 12)
 def type_of(variable: Variable, depth: int = 0) -> Type:
-    if variable.type:
-        return Type(variable.type, variable.owner, variable.node)
+    return Type(variable.type, variable.owner, variable.node) if variable.type else _inferred(variable, depth)
+
+
+@per_unit
+def _inferred(variable: Variable, depth: int) -> Type:
     found = None
     if variable.kind == "parameter":
         if _is_handed_failure(variable):
