@@ -3,44 +3,25 @@
 import re
 import sys
 from collections.abc import Sequence
-from typing import Annotated
 
-import typer
+import click
 
-from lance_cli.commands import hook, suggest, train
+from lance_cli.commands.hook import hook
+from lance_cli.commands.suggest import suggest
+from lance_cli.commands.train import train
 from lance_cli.report import terminal
 from lance_cli.report.causes import describe
-from lance_cli.report.tally import FAILED
+from lance_cli.report.tally import FAILED, INTERRUPTED
 
-app = typer.Typer(
-    name="lance",
-    help="Adds the log statements that Java code is missing.",
+
+@click.group(
+    commands=[suggest, hook, train],
     epilog="Start with `lance suggest src/`, or `lance hook install` for advice on every commit.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-app.command(epilog=suggest.EXAMPLES)(suggest.suggest)
-app.command(add_help_option=False, context_settings=train.PASS_ARGUMENTS_ON)(train.train)
-app.add_typer(hook.app, name="hook")
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from lance_cli.report.version import version
-
-        terminal.emit(f"lance {version()}\n")
-        raise typer.Exit
-
-
-@app.callback()
-def _global_options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    pass
+@click.version_option(package_name="lance-log", message="lance %(version)s")
+def lance() -> None:
+    """Adds the log statements that Java code is missing."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -52,9 +33,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _run(arguments: list[str]) -> int:
     try:
-        app(_with_stdin_lines_last(arguments), prog_name="lance")
+        return lance.main(_with_stdin_lines_last(arguments), "lance", standalone_mode=False) or 0
     except SystemExit as stop:
         return int(stop.code or 0)
+    except (click.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    except click.ClickException as error:
+        error.show()
     except Exception as error:
         culprit = getattr(error, "filename", None)
         terminal.complain(f"{culprit}: {describe(error)}" if culprit else describe(error))

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 
 from lance_cli.report.findings import Findings, most_confident
-from lance_cli.report.formats import Format, show
+from lance_cli.report.formats import show
 from lance_cli.report.tally import Tally
 from lance_cli.report.terminal import emit
 from lance_cli.selection.target import Target
@@ -16,7 +16,7 @@ from lance_cli.workspace.configuration import Configuration
 @dataclass(frozen=True, slots=True)
 class Job:
     configuration: Configuration
-    output: Format
+    output: str
     explain: bool
     write: bool
     interactive: bool = False
@@ -30,7 +30,7 @@ class Job:
             from lance_cli.commands.review import Review
 
             found = Review(self.tally, self.explain).run(found)
-            if self.output is Format.RICH:
+            if self.output == "rich":
                 return
         elif found and self.write:
             from lance_cli.commands.writing import write_all

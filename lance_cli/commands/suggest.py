@@ -1,14 +1,10 @@
 """`lance suggest`."""
 
-from typing import Annotated
-
-import typer
-from typer import Argument, Option
+import click
 
 from lance_cli.commands import options
 from lance_cli.commands.job import Job
 from lance_cli.errors import LanceError
-from lance_cli.report.formats import Format
 from lance_cli.report.tally import FAILED, FOUND, Tally
 from lance_cli.report.terminal import note
 from lance_cli.selection import changed
@@ -17,7 +13,7 @@ from lance_cli.selection.target import Target
 from lance_cli.workspace.configuration import Configuration
 from lance_cli.workspace.git import Repository
 
-EXAMPLES = """\b
+_EXAMPLES = """\b
 Examples:
   lance suggest                      what you changed since the last commit
   lance suggest src/ --interactive   a whole folder, one question at a time
@@ -26,38 +22,33 @@ Examples:
 """
 
 
+@click.command(epilog=_EXAMPLES)
+@click.argument("paths", nargs=-1, type=click.Path(readable=False), metavar="[PATH[:LINE]]...")
+@click.option("--staged", is_flag=True, help="The methods changed in the index.")
+@click.option("--since", metavar="REF", help="The methods changed since the merge base with REF.")
+@click.option("--stdin-filename", metavar="PATH", help="The file that standard input stands for.")
+@click.option("--always", is_flag=True, help="One statement for each method, needed or not.")
+@click.option("--here", is_flag=True, help="With PATH:LINE: put it just before that line.")
+@click.option("--interactive", "-i", is_flag=True, help="Ask about each suggestion.")
+@options.shared
 def suggest(
-    paths: Annotated[
-        list[str] | None,
-        Argument(metavar="PATH[:LINE]", help="Files, folders, or - for standard input."),
-    ] = None,
-    staged: Annotated[bool, Option("--staged", help="The methods changed in the index.")] = False,
-    since: Annotated[
-        str | None, Option(metavar="REF", help="The methods changed since the merge base with REF.")
-    ] = None,
-    stdin_filename: Annotated[
-        str | None, Option(metavar="PATH", help="The file that standard input stands for.")
-    ] = None,
-    always: Annotated[bool, Option("--always", help="One statement for each method, needed or not.")] = False,
-    here: Annotated[bool, Option("--here", help="With PATH:LINE: put it just before that line.")] = False,
-    write: options.Write = False,
-    interactive: Annotated[bool, Option("--interactive", "-i", help="Ask about each suggestion.")] = False,
-    check: options.Check = False,
-    output: options.Output = Format.RICH,
-    explain: options.Explain = False,
-    threshold: options.Threshold = None,
-    levels: options.Levels = None,
-    exclude: options.Exclude = None,
-    framework: options.Framework = None,
-    logger_name: options.LoggerName = None,
-    line_length: options.LineLength = None,
-    secret_names: options.SecretNames = None,
-    model: options.Model = None,
-) -> None:
+    paths: tuple[str, ...],
+    staged: bool,
+    since: str | None,
+    stdin_filename: str | None,
+    always: bool,
+    here: bool,
+    interactive: bool,
+    write: bool,
+    check: bool,
+    output: str,
+    explain: bool,
+    **settings: object,
+) -> int:
     """Suggest log statements for Java methods.
 
-    Without paths, looks at the methods changed against HEAD. The options from --threshold on can also be
-    set in lance.toml.
+    PATH is a file, a folder, or - for standard input. Without paths, looks at the methods changed against
+    HEAD. The options from --threshold on can also be set in lance.toml.
     """
     places = [Place.parse(path) for path in paths or ([STDIN] if stdin_filename else [])]
     is_piped = any(place.name == STDIN for place in places)
@@ -71,23 +62,13 @@ def suggest(
         "--stdin-filename needs the path - or -:LINE": stdin_filename and not is_piped,
         "--interactive reads answers from standard input, so the source cannot": interactive and is_piped,
         "--write with - prints the edited source, so it takes no other path and no --format": (
-            write and is_piped and (output is not Format.RICH or any(one.name != STDIN for one in places))
+            write and is_piped and (output != "rich" or any(one.name != STDIN for one in places))
         ),
     }
     for misuse, applies in misuses.items():
         if applies:
             raise LanceError(misuse)
-    configuration = Configuration(
-        threshold=threshold,
-        levels=options.comma_separated(levels),
-        exclude=exclude or None,
-        framework=framework,
-        logger_name=logger_name,
-        line_length=line_length,
-        secret_names=options.comma_separated(secret_names),
-        model=model,
-    )
-    job = Job(configuration, output, explain, write, interactive, always, here)
+    job = Job(Configuration(**settings), output, explain, write, interactive, always, here)
     tally = job.tally
     if places and not uses_git:
         targets = named_targets(places, stdin_filename or "stdin.java", tally)
@@ -97,9 +78,9 @@ def suggest(
         job.filter(targets[0])
     else:
         job.run(targets)
-    if (output is Format.RICH or tally.written) and (tally.methods or not tally.failures):
+    if (output == "rich" or tally.written) and (tally.methods or not tally.failures):
         note(tally.summary())
-    raise typer.Exit(FAILED if tally.failures else FOUND if check and tally.suggested else 0)
+    return FAILED if tally.failures else FOUND if check and tally.suggested else 0
 
 
 def _changed_targets(names: list[str], staged: bool, since: str | None, tally: Tally) -> list[Target]:

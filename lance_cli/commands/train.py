@@ -2,17 +2,17 @@
 
 from importlib import import_module
 
-import typer
+import click
 
 from lance_cli.errors import LanceError
 
-PASS_ARGUMENTS_ON = {"allow_extra_args": True, "ignore_unknown_options": True}
 
-
-def train(context: typer.Context) -> None:
+@click.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
+def train(arguments: tuple[str, ...]) -> None:
     """Train, export and evaluate models."""
     try:
-        import_module("lance_train.commands").app(context.args, prog_name="lance train")
+        import_module("lance_train.commands").app(list(arguments), prog_name="lance train")
     except ModuleNotFoundError as error:
         if (error.name or "").startswith("lance_"):
             raise

@@ -16,7 +16,7 @@ def modules_loaded_by(*arguments):
 
 def test_libraries_load_only_when_there_is_work_for_them(repository):
     stage("README", "text")
-    assert not modules_loaded_by("hook", "run") & {"numpy", "tree_sitter", "rich"}
+    assert not modules_loaded_by("hook", "run") & {"numpy", "tree_sitter", "rich", "typer"}
     stage("Empty.java", "class Empty {}")
     assert "numpy" not in modules_loaded_by("hook", "run")
     loaded = modules_loaded_by("suggest", put("Store.java", java("remove")))
@@ -46,10 +46,10 @@ def test_bad_usage(lance, arguments, cause):
 def test_version_help_and_completion(lance, monkeypatch):
     assert re.fullmatch(r"lance \d+\.\d+\S*\n", lance("--version").out)
     assert "Examples:" in lance("suggest", "--help").out
-    monkeypatch.setenv("_LANCE_COMPLETE", "complete_bash")
+    monkeypatch.setenv("_LANCE_COMPLETE", "bash_complete")
     monkeypatch.setenv("COMP_WORDS", "lance suggest --sta")
     monkeypatch.setenv("COMP_CWORD", "2")
-    assert lance().out.split() == ["--staged"]
+    assert lance().out.split() == ["plain,--staged"]
 
 
 def test_a_closed_pipe_is_no_failure():

@@ -112,7 +112,7 @@ def test_a_broken_lance_never_blocks_a_commit(lance, monkeypatch, tmp_path, body
 
 def test_the_hook_imports_nothing_from_the_repository(lance):
     lance("hook", "install")
-    stage("typer.py", "open('imported', 'w')")
+    stage("click.py", "open('imported', 'w')")
     assert git_commit().status == 0 and not Path("imported").exists()
 
 
