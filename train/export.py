@@ -19,7 +19,7 @@ from lance_train.models import (
     TOKENIZER_FILE,
     UNTIED_OUTPUT,
     build_model,
-    load_latest,
+    load_trained,
     read_architecture,
     writer_folder,
 )
@@ -32,7 +32,7 @@ _DTYPES = ("float32", "int8", "int16", "int32", "float16")
 def export_writer(run: Path, target: Path) -> None:
     """Exports the writer's latest checkpoint. Its training may still be running."""
     folder = writer_folder(run)
-    export_model(load_latest(folder), folder / TOKENIZER_FILE, target)
+    export_model(load_trained(folder), folder / TOKENIZER_FILE, target)
 
 
 def export_model(model: T5ForConditionalGeneration, tokenizer_file: Path, target: Path) -> None:

@@ -5,14 +5,13 @@ from pathlib import Path
 
 from lance_cli.errors import LanceError
 from lance_cli.propose import model
-from lance_train.checkpoints import CHECKPOINT_FILE
 from lance_train.export import export_writer
-from lance_train.models import writer_folder
+from lance_train.models import is_trained, writer_folder
 
 
 def export_run(run: Path, target: Path) -> list[str]:
     """A part that the run has not trained is taken from the default model. Returns the parts it has."""
-    has_writer = (writer_folder(run) / CHECKPOINT_FILE).exists()
+    has_writer = is_trained(writer_folder(run))
     has_placer = (run / "placer" / model.DESCRIPTION_FILE).exists()
     if not has_writer and not has_placer:
         raise LanceError(

@@ -6,33 +6,27 @@ counted in steps or in minutes.
 
 import math
 from dataclasses import dataclass
-from typing import Protocol
-
-
-class Schedule(Protocol):
-    def rate(self, step: int, spent: float) -> float: ...
 
 
 @dataclass(frozen=True)
 class Constant:
-    value: float = 0.001
+    peak: float = 0.001
 
     def rate(self, step: int, spent: float) -> float:
-        return self.value
+        return self.peak
 
 
 @dataclass(frozen=True)
 class SlantedTriangular:
-    """Rises from `start` to `peak` over the first `cut` of the budget, then falls to `peak / ratio`."""
+    """Rises from a tenth of `peak` over the first `cut` of the budget, then falls to `peak / ratio`."""
 
-    start: float = 0.001
     peak: float = 0.01
     ratio: float = 32
     cut: float = 0.1
 
     def rate(self, step: int, spent: float) -> float:
         if spent < self.cut:
-            return _between(self.start, self.peak, spent / self.cut)
+            return _between(self.peak / 10, self.peak, spent / self.cut)
         return _between(self.peak, self.peak / self.ratio, (spent - self.cut) / (1 - self.cut))
 
 
@@ -49,14 +43,15 @@ class InverseSquareRoot:
 
 @dataclass(frozen=True)
 class Polynomial:
-    start: float = 0.01
-    end: float = 0.001
+    """Falls from `peak` to a tenth of it, and stays there."""
+
+    peak: float = 0.01
     decay_steps: int = 10_000
     power: float = 0.5
 
     def rate(self, step: int, spent: float) -> float:
         remaining = max(0.0, 1 - step / self.decay_steps)
-        return _between(self.end, self.start, math.pow(remaining, self.power))
+        return _between(self.peak / 10, self.peak, math.pow(remaining, self.power))
 
 
 @dataclass(frozen=True)
@@ -66,6 +61,9 @@ class LinearDecay:
 
     def rate(self, step: int, spent: float) -> float:
         return self.peak * min(1.0, (step + 1) / max(1, self.warmup_steps)) * (1 - spent)
+
+
+Schedule = Constant | SlantedTriangular | InverseSquareRoot | Polynomial | LinearDecay
 
 
 def _between(start: float, end: float, fraction: float) -> float:

@@ -6,9 +6,10 @@ from sentencepiece import SentencePieceProcessor
 from lance_cli.errors import LanceError
 from lance_train.export import export_model, export_writer, load_exported
 from lance_train.finetune import finetune_writer
-from lance_train.models import TOKENIZER_FILE, load_latest, writer_folder
+from lance_train.models import TOKENIZER_FILE, load_trained, writer_folder
+from lance_train.pruning import Size
 from lance_train.schedules import LinearDecay
-from lance_train.trainer import TrainSettings
+from lance_train.train_settings import TrainSettings
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +41,7 @@ def test_the_exported_writer_writes_what_it_was_taught(run, messages):
 
 
 def test_export_agrees_with_torch(run, messages):
-    model, tokenizer = load_latest(writer_folder(run)), read_tokenizer(run / "model")
+    model, tokenizer = load_trained(writer_folder(run)), read_tokenizer(run / "model")
     # At this toy width, rounding the activations as well would hide errors in the weights.
     translator = ctranslate2.Translator(str(run / "model"), compute_type="float32")
     # Mismatched pairs, because near-certain tokens would agree whatever the error.
@@ -56,7 +57,7 @@ def test_export_agrees_with_torch(run, messages):
 @pytest.mark.parametrize("version_1_1", [False, True])
 def test_an_export_loads_back_within_rounding(run, tiny_t5, tmp_path, version_1_1):
     pieces = read_tokenizer(run / "model").get_piece_size()
-    model = load_latest(writer_folder(run))
+    model = load_trained(writer_folder(run))
     if version_1_1:
         model = tiny_t5(pieces, feed_forward_proj="gated-gelu", tie_word_embeddings=False)
         model.lm_head.weight = torch.nn.Parameter(torch.randn(model.shared.weight.shape))
@@ -73,6 +74,29 @@ def test_training_goes_on_from_an_export(run, new_run, messages):
     finetune_writer(later, str(run / "model"), TrainSettings(steps=2))
     export_writer(later, later / "model")
     assert write_messages(later / "model", messages) == list(messages.values())
+
+
+def test_a_shrunk_model_learns_from_its_teacher_and_is_exported(run, new_run, messages):
+    later = new_run()
+    finetune_writer(later, str(run), TrainSettings(steps=80, schedule=LinearDecay(0.01, 5)), Size(2, 1, 32))
+    finetune_writer(later, None, TrainSettings(steps=90))
+    export_writer(later, later / "model")
+    config = load_exported(later / "model").config
+    assert (config.num_layers, config.num_decoder_layers, config.d_ff) == (2, 1, 32)
+    assert write_messages(later / "model", messages) == list(messages.values())
+
+
+def test_a_run_is_not_resumed_from_another_start(run):
+    with pytest.raises(LanceError, match=r"was begun with --from .*pretrained"):
+        finetune_writer(run, "default", TrainSettings(steps=1))
+
+
+def test_weights_are_never_read_from_a_pickle(run, new_run, tmp_path):
+    model = load_trained(writer_folder(run))
+    model.config.save_pretrained(tmp_path)
+    torch.save(model.state_dict(), tmp_path / "pytorch_model.bin")
+    with pytest.raises(LanceError, match="safetensors"):
+        finetune_writer(new_run(), str(tmp_path), TrainSettings(steps=1))
 
 
 def test_export_before_training_says_what_to_do(tmp_path):
