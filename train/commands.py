@@ -1,21 +1,16 @@
 """`lance train`: each stage works in the folder `--run`, and resumes when it is run again."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lance_train import training_commands
+from lance_train.evaluation.command import evaluate
 from lance_train.options import DEFAULT_PRESET, DEFAULT_RUN, Preset, Run, print_table
 from lance_train.presets import PRESETS
 
 app = typer.Typer(help="Build the data, and train, export and score the models.", no_args_is_help=True)
-
-
-class Split(StrEnum):
-    valid = "valid"
-    test = "test"
 
 
 @app.command()
@@ -61,21 +56,4 @@ def export(run: Run = DEFAULT_RUN, preset: Preset = DEFAULT_PRESET) -> None:
     print(f"{run / 'model'} holds this run's {' and '.join(parts)}.")
 
 
-@app.command("eval")
-def evaluate(
-    model: Annotated[
-        Path | None, typer.Option(help="Default: RUN/model if there is one, else the shipped model.")
-    ] = None,
-    split: Split = Split.test,
-    statements: Annotated[
-        int | None, typer.Option(min=1, help="About how many to draw, in place of the preset's.")
-    ] = None,
-    run: Run = DEFAULT_RUN,
-    preset: Preset = DEFAULT_PRESET,
-) -> None:
-    """Remove statements one at a time, ask for each back, and score the answers."""
-    from lance_train import evaluation
-
-    model = model or (run / "model" if (run / "model").is_dir() else None)
-    report = evaluation.evaluate(run, split, model, statements or PRESETS[preset].scored_statements)
-    print_table("project", report["projects"] | {"overall": report["overall"]})
+app.command("eval")(evaluate)

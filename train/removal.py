@@ -72,6 +72,21 @@ def log_cuts(unit: Unit, calls: Collection[LogCall], methods: Iterable[Method]) 
     return {_cut(node, unit.code) for node in nodes}
 
 
+def without_other_methods(method: Method) -> tuple[bytes, int]:
+    """The file and the method's number in it. Fields and plain getters stay, since the gate reads them."""
+    cuts: set[_Cut] = set()
+    number, cut_until = 0, 0
+    for other in outline(method.unit):
+        start, end = other.node.byte_range
+        is_getter = [step.kind for block in other.blocks for step in block.steps] == ["return"]
+        is_apart = end <= method.node.start_byte or start >= method.node.end_byte
+        if start >= cut_until and is_apart and (other.logs or not is_getter):
+            cuts.add((start, end, b"" if other.node.type in syntax.METHODS else b"null"))
+            cut_until = end
+        number += cut_until <= start < method.node.start_byte
+    return _apply(method.unit.code, cuts), number
+
+
 def without_logs(unit: Unit, calls: Collection[LogCall]) -> bytes:
     """The file as UTF-8, as it would be had the calls never been written."""
     cuts = log_cuts(unit, calls, outline(unit))

@@ -11,13 +11,10 @@ from lance_cli.propose.digest import Digest
 from lance_cli.propose.habits import Habits
 from lance_cli.propose.situation import situation
 from lance_cli.propose.tokens import tokens_of
-from lance_cli.settings import Settings
-from lance_cli.statement import Statement
-from lance_cli.suggest import Suggester
-from lance_train.evaluation import run_trials, statements_in
+from lance_train.evaluation.one_removed import Variant, run_trials, statements_in
+from lance_train.evaluation.subject import Subject
 from lance_train.placer_data import missing_log_case
 from lance_train.removal import without_logs
-from lance_train.scoring import Answer, Trial, score
 
 EXAMPLE = (Path(__file__).parents[2] / "examples/InvoiceMailer.java").read_bytes()
 FILES = {"A.java": EXAMPLE, "B.java": EXAMPLE.replace(b"Invoice", b"Receipt").replace(b"invoice", b"receipt")}
@@ -60,18 +57,18 @@ def test_a_logger_left_unused_goes_too(head):
 
 def test_changing_the_removed_statements_text_changes_no_prediction():
     project = project_of(FILES)
-    drawn = [one for one in statements_in(project) if one.path == "A.java"]
+    drawn = [one for one in statements_in(Subject("", project)) if one.path == "A.java"]
     assert len(drawn) == 4
     for one in drawn:
         call = outline(project.unit(one.path))[one.method].logs[one.log][2]
         changed = project_of(
             FILES | {one.path: EXAMPLE.replace(call.node.text, b'log.trace("Zebra {}", port);')}
         )
-        first, second = (
-            run_trials("", each, [one], Suggester(each, Settings()))[0] for each in (project, changed)
-        )
-        assert first.expected != second.expected
-        assert first.predicted is not None and first.predicted == second.predicted
+        variants = set(Variant) - {Variant.raw}
+        before, after = (run_trials(Subject("", each), [one], variants) for each in (project, changed))
+        for [first], [second] in zip(before.values(), after.values(), strict=True):
+            assert first.expected != second.expected
+            assert first.predicted is not None and first.predicted == second.predicted
 
 
 def test_training_sees_the_features_that_a_real_removal_gives():
@@ -80,7 +77,7 @@ def test_training_sees_the_features_that_a_real_removal_gives():
         return slots_of(methods[number]), features.FileHabits(methods, Digest.of(methods), habits), habits
 
     project = project_of(FILES)
-    for path, number, log in statements_in(project)[:4]:
+    for path, number, log in statements_in(Subject("", project))[:4]:
         slots, file, habits = view(project, number)
         case = missing_log_case(slots, log, file, habits)
         stripped = without_logs(project.unit(path), [slots[0].method.logs[log][2]])
@@ -94,28 +91,3 @@ def test_training_sees_the_features_that_a_real_removal_gives():
         np.testing.assert_allclose(
             case["evidence"][0], real_file.level_evidence(target, logs, exemplars), atol=2e-3
         )
-
-
-def test_scores_each_part_by_itself_and_no_answer_as_a_miss():
-    def answer(position, level, text, code):
-        return Answer((position,), Statement(level, (text, ""), ("host",)), code)
-
-    expected = answer(1, "warn", "Could not send to ", 'LOG.warn("Could not send to {}", host);')
-    predictions = [
-        answer(1, "warn", "Could not send to ", 'getLogger().warn( "Could not send to {}",host);'),
-        answer(2, "info", "Could not send to ", 'log.info("Could not send to " + host);'),
-        answer(1, "warn", "could not send to ", 'log.warn("could not send to {}", host);'),
-        None,
-    ]
-    scores = score([Trial("p", "", expected, predicted) for predicted in predictions])
-    shares = {
-        "answered": 75,
-        "position": 50,
-        "level": 50,
-        "message": 50,
-        "all_three": 25,
-        "message_as_in_paper": 25,
-    }
-    assert {name: scores[name] for name in shares} == shares
-    assert scores["rouge_l"] == 75 and 0 < scores["bleu_4"] < 75
-    assert score([Trial("p", "", expected, expected)])["bleu_4"] == 100

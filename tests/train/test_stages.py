@@ -67,8 +67,8 @@ def test_a_trained_model_is_exported_scored_and_used(run, capsys):
     assert train(run, "finetune", "--task", "message", "--from", "default", "--minutes", "0.01") == 0
     assert train(run, "export") == 0
     assert train(run, "eval") == 0
-    overall = json.loads((run / "report.json").read_text())["overall"]
-    assert (overall["statements"], overall["answered"]) == (4, 100)
+    overall = json.loads((run / "report.json").read_text())["one_removed"]["suggest"]["overall"]
+    assert (overall["statements"], overall["answered"]["percent"]) == (4, 100)
     capsys.readouterr()
     assert main(["suggest", f"{EXAMPLE_FILE}:98", "--model", str(run / "model"), "--format", "json"]) == 0
     assert [found["method"] for found in json.loads(capsys.readouterr().out)] == ["deleteInvoice"]

@@ -1,0 +1,1 @@
+"""`lance train eval`: the measurements, and the report that holds them."""
