@@ -39,9 +39,14 @@ class Suggestion:
 
 class Suggester:
     def __init__(
-        self, project: Project, settings: Settings, model: Path | None = None, habits: Habits | None = None
+        self,
+        project: Project,
+        settings: Settings,
+        model: Path | None = None,
+        habits: Habits | None = None,
+        rewriter: Rewriter | None = None,
     ) -> None:
-        """Without `habits`, the project's are read when they are first needed."""
+        """Without `habits` or `rewriter`, the project's and the model's are read when first needed."""
         folder = model or DEFAULT_MODEL
         self.rewrites = is_rewriter(folder)
         self._editor = Editor(project, settings)
@@ -49,7 +54,7 @@ class Suggester:
             Model(DEFAULT_MODEL if self.rewrites else folder), project, settings, self._editor, habits
         )
         self._proposer: Proposer = (
-            RewritingProposer(Rewriter(folder), self._default) if self.rewrites else self._default
+            RewritingProposer(rewriter or Rewriter(folder), self._default) if self.rewrites else self._default
         )
         self.threshold = self._default.threshold
 

@@ -33,6 +33,7 @@ class Trial:
     is_unique: bool = False  # no other statement of the project has the expected text
     is_in_input: bool = False  # the project holds the predicted words
     method: str = ""  # as its author wrote it
+    output: str | None = None  # a rewriter's, raw
 
     @property
     def file(self) -> tuple[str, str]:

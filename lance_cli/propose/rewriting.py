@@ -60,7 +60,7 @@ class RewritingProposer:
         return Candidate(placement, added.statement, is_rewritten=True) if is_allowed else None
 
 
-class _Tokens:
+class MethodTokens:
     """Tells between which of a method's tokens a place in its file lies."""
 
     def __init__(self, method: Method) -> None:
@@ -80,7 +80,7 @@ class _Tokens:
 
 def _prompt(proposal: Proposal) -> _Prompt:
     """The model chooses the place only in the paper's own mode."""
-    text, slot = _Tokens(proposal.request.method), proposal.candidates[0].placement.slot
+    text, slot = MethodTokens(proposal.request.method), proposal.candidates[0].placement.slot
     if proposal.request.always and not proposal.request.here:
         return _Prompt(joined(text.parts))
     parts, position = text.parts, text.position(slot)
@@ -92,7 +92,7 @@ def _prompt(proposal: Proposal) -> _Prompt:
 
 def slot_of(added: Cut, method: Method) -> Slot | None:
     """None where no statement may stand, or where the model made up the branch that its message is about."""
-    text, position = _Tokens(method), added.position
+    text, position = MethodTokens(method), added.position
     for _, _, call in method.logs:
         if call.guard and text.before(call.guard.start_byte) < position < text.before(call.guard.end_byte):
             position = text.before(call.guard.start_byte)

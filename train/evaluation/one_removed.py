@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from itertools import starmap
 from typing import Any, NamedTuple
 
 from lance_cli.java import syntax
 from lance_cli.java.outline import Block, Method, outline
-from lance_cli.java.slots import Slot, statements_of
+from lance_cli.java.slots import Slot, slots_of, statements_of
 from lance_cli.propose.digest import sites_of
-from lance_cli.propose.method_text import method_text, tokens
+from lance_cli.propose.method_text import method_text
 from lance_cli.propose.rewriter import Rewriter
+from lance_cli.propose.rewriting import MethodTokens
 from lance_cli.propose.situation import situation
 from lance_cli.propose.tokens import caught_name
 from lance_cli.statement import Statement
@@ -67,10 +67,6 @@ def drawn_statements(subject: Subject, rate: float) -> list[Drawn]:
     return sorted(subject.chance("statements").sample(listed, round(min(1, rate) * len(listed))))
 
 
-def _tokens_before(method: Method, offset: int) -> int:
-    return len(tokens(method.unit.code[method.node.start_byte : offset].decode()))
-
-
 def _place(block: Block, gap: int, offset: int) -> tuple[int, int, int]:
     """Exact: the order among neighbouring logs counts too."""
     logs_before = sum(other == gap and call.node.end_byte <= offset for other, call in block.logs)
@@ -81,7 +77,7 @@ def _case(subject: Subject, drawn: Drawn, texts: Counter[tuple[str, ...]]) -> _C
     method = outline(subject.project.unit(drawn.path))[drawn.method]
     block, gap, call = method.logs[drawn.log]
     [(start, _, braces)] = log_cuts(method.unit, [call], [method])
-    token = _tokens_before(method, start) + bool(braces)
+    token = MethodTokens(method).before(start) + bool(braces)
     expected = Answer(_place(block, gap, call.node.start_byte), token, call.statement, syntax.text(call.node))
     trial = Trial(subject.name, drawn.path, call.node.start_point.row + 1, expected, None)
     return _Case(
@@ -90,16 +86,11 @@ def _case(subject: Subject, drawn: Drawn, texts: Counter[tuple[str, ...]]) -> _C
     )
 
 
-def _answer(block: Block, gap: int, index: int, statement: Statement, code: str = "") -> Answer:
-    """`index` is among all the block's statements, log calls included."""
-    listed = statements_of(block)
-    empty_end = block.node.end_byte - (block.node.type in syntax.BLOCKS)
-    offset = listed[index - 1].end_byte if index else listed[0].start_byte if listed else empty_end
-    return Answer(_place(block, gap, offset), _tokens_before(block.method, offset), statement, code)
-
-
 def _answer_at(slot: Slot, statement: Statement, code: str = "") -> Answer:
-    return _answer(slot.block, slot.gap, slot.index, statement, code)
+    offset = statements_of(slot.block)[slot.index - 1].end_byte if slot.index else 0
+    return Answer(
+        _place(slot.block, slot.gap, offset), MethodTokens(slot.method).position(slot), statement, code
+    )
 
 
 def _suggested(suggester: Suggester, methods: Sequence[Method]) -> list[Answer | None]:
@@ -117,13 +108,17 @@ def _alone(subject: Subject, method: Method) -> Method:
     return outline(subject.project.replacing({method.unit.path: code}).unit(method.unit.path))[number]
 
 
-def _by_rule(method: Method) -> Answer:
-    unlogged = [block for block in method.blocks if not block.logs]
-    action = " ".join(words(method.name))
-    if catch := next((block for block in unlogged if block.kind == "catch"), None):
-        return _answer(catch, 0, 0, Statement("error", (f"Failed to {action}",), (), caught_name(catch)))
-    block = next((block for block in unlogged if not block.steps), method.blocks[0])
-    return _answer(block, 0, 0, Statement("info", (action.capitalize(),)))
+def _by_rule(method: Method) -> Answer | None:
+    """The first catch without a log, else the first empty block, else the start of the method."""
+
+    def rank(slot: Slot) -> tuple[bool, bool]:
+        is_unlogged = not slot.block.logs
+        return is_unlogged and slot.block.kind == "catch", is_unlogged and not slot.block.steps
+
+    slot, action = max(slots_of(method), key=rank, default=None), " ".join(words(method.name))
+    if slot and slot.block.kind == "catch":
+        return _answer_at(slot, Statement("error", (f"Failed to {action}",), (), caught_name(slot.block)))
+    return _answer_at(slot, Statement("info", (action.capitalize(),))) if slot else None
 
 
 def _by_retrieval(subject: Subject, method: Method) -> Answer | None:
@@ -137,10 +132,12 @@ def _by_retrieval(subject: Subject, method: Method) -> Answer | None:
 
 def _raw_trials(rewriter: Rewriter, cases: Sequence[_Case]) -> Iterable[Trial]:
     sources = [method_text(case.method) for case in cases]
-    read = starmap(read_output, zip(sources, rewriter.rewrite(sources), strict=True))
-    for case, (answer, has_wrong_syntax) in zip(cases, read, strict=True):
+    for case, source, output in zip(cases, sources, rewriter.rewrite(sources), strict=True):
+        answer, has_wrong_syntax = read_output(source, output)
         expected = replace(case.trial.expected, place=(case.trial.expected.token,))
-        yield replace(case.trial, expected=expected, predicted=answer, has_wrong_syntax=has_wrong_syntax)
+        yield replace(
+            case.trial, expected=expected, predicted=answer, has_wrong_syntax=has_wrong_syntax, output=output
+        )
 
 
 def _is_in_input(case: _Case, answer: Answer | None, wordings: Counter[tuple[str, ...]]) -> bool:
@@ -170,7 +167,7 @@ def run_trials(
     for start in range(0, len(drawn), _CHUNK):
         cases = [_case(subject, one, texts) for one in drawn[start : start + _CHUNK]]
         for variant in variants:
-            if variant is Variant.raw:
+            if variant is Variant.raw and subject.rewriter:
                 trials[variant] += _raw_trials(subject.rewriter, cases)
                 continue
             answers = answerers[variant]([case.method for case in cases])

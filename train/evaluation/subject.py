@@ -1,7 +1,7 @@
 """A held-out project, read once for all the measurements."""
 
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -10,12 +10,26 @@ from lance_cli.java.outline import Method, outline
 from lance_cli.java.reader import LogCall
 from lance_cli.project import Project
 from lance_cli.propose.habits import Habits
-from lance_cli.propose.model import DEFAULT_MODEL
+from lance_cli.propose.model import DEFAULT_MODEL, is_rewriter
 from lance_cli.propose.rewriter import Rewriter
 from lance_cli.settings import Settings
 from lance_cli.suggest import Suggester
 from lance_train import corpus
 from lance_train.removal import without_logs
+
+
+class _Remembering(Rewriter):
+    """Decoding is most of a rewriter's cost, and the raw and the gated scores are of the same outputs."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._outputs: dict[tuple[str, str], str | None] = {}
+
+    def rewrite(self, sources: Sequence[str], starts: Sequence[str] | None = None) -> list[str | None]:
+        prompts = list(zip(sources, starts or [""] * len(sources), strict=True))
+        if new := [prompt for prompt in dict.fromkeys(prompts) if prompt not in self._outputs]:
+            self._outputs |= zip(new, super().rewrite(*zip(*new, strict=True)), strict=True)
+        return [self._outputs[prompt] for prompt in prompts]
 
 
 class Subject:
@@ -30,15 +44,15 @@ class Subject:
 
     @cached_property
     def suggester(self) -> Suggester:
-        return Suggester(self.project, Settings(), self.model, self.habits)
+        return Suggester(self.project, Settings(), self.model, self.habits, self.rewriter)
 
     @cached_property
     def suggester_without_habits(self) -> Suggester:
-        return Suggester(self.project, Settings(), self.model, Habits(self.project, paths=()))
+        return Suggester(self.project, Settings(), self.model, Habits(self.project, paths=()), self.rewriter)
 
     @cached_property
-    def rewriter(self) -> Rewriter:
-        return Rewriter(self.model)
+    def rewriter(self) -> Rewriter | None:
+        return _Remembering(self.model) if is_rewriter(self.model) else None
 
     def chance(self, purpose: str) -> random.Random:
         """The same draws for every model, whichever other measurements run."""
