@@ -1,9 +1,11 @@
-"""The repositories to learn from: manifests, clones, and their sources read straight from git."""
+"""The repositories of a run: their clones, and their sources read straight from git."""
 
-import csv
+import errno
 import json
+import os
 import re
-from collections.abc import Iterable, Iterator
+import shutil
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -11,11 +13,13 @@ import git
 
 from lance_cli.errors import LanceError
 from lance_cli.project import Project, is_generated, is_test
+from lance_train.storage import save_bytes
 
 MANIFEST = Path(__file__).with_name("corpus.tsv")
 SPLITS = ("test", "valid", "train")  # a duplicate stays in the first of these that holds it
-_PERMISSIVE = re.compile(r"Apache-|MIT|BSD-|0BSD|ISC|ECL-|Zlib|Unlicense|CC0-|BSL-1")
 _RUN_FORMAT = 1
+# A deleted repository makes git ask for a password, and a stalled one would hold its worker for ever.
+_UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "300"}
 
 
 @dataclass(frozen=True)
@@ -25,44 +29,13 @@ class Repository:
     commit: str = "HEAD"
     licence: str = ""
     split: str = "train"
+    origin: str = ""  # where the local copy came from
+    needs_log4j: bool = False  # or else it is left out
 
     @property
     def key(self) -> str:
         """Names what is mined from it, so that another commit is mined afresh."""
         return f"{self.name}.{self.commit[:12]}"
-
-
-def _name(location: str) -> str:
-    return "+".join(re.split(r"[/:\\]+", location.rstrip("/").removesuffix(".git").rstrip("/"))[-2:])
-
-
-def _read_manifest(path: Path) -> Iterator[Repository]:
-    with path.open(encoding="utf-8-sig", newline="") as lines:
-        for number, row in enumerate(csv.DictReader(lines, delimiter="\t"), 2):
-            if not row.get("url") or row.get("split") not in SPLITS or not row.get("licence"):
-                raise LanceError(
-                    f"{path}:{number}: a row needs a url, a licence, and a split out of {', '.join(SPLITS)}"
-                )
-            if _PERMISSIVE.match(row["licence"]):
-                local = path.parent / row["url"]
-                location = str(local.resolve()) if local.is_dir() else row["url"]
-                yield Repository(
-                    _name(location), location, row.get("commit") or "HEAD", row["licence"], row["split"]
-                )
-
-
-def listed_in(sources: Iterable[str]) -> list[Repository]:
-    """Each source is a manifest, a URL, a checkout or a bare repository."""
-    found: dict[str, Repository] = {}
-    for source in sources:
-        if Path(source).is_file():
-            found |= {repository.name: repository for repository in _read_manifest(Path(source))}
-        elif Path(source).is_dir() or re.match(r"\w+://|[\w.-]+@", source):
-            location = str(Path(source).resolve()) if Path(source).is_dir() else source
-            found[_name(location)] = Repository(_name(location), location)
-        else:
-            raise LanceError(f"{source}: not a manifest, a folder or a URL")
-    return list(found.values())
 
 
 def _is_repository(folder: Path) -> bool:
@@ -77,25 +50,37 @@ def localise(repository: Repository, clones: Path) -> Repository:
             home = clones / repository.name
             folder = next(filter(_is_repository, [home, *sorted(home.glob("*"))]), home)
             if not _is_repository(folder):
-                unfinished = git.Repo.init(clones / f"{repository.name}.part", mkdir=True, bare=True)
-                unfinished.git.fetch("--depth=1", "--", repository.location, repository.commit)
-                unfinished.git.update_ref("HEAD", "FETCH_HEAD")
-                Path(unfinished.git_dir).rename(folder)
+                _fetch(repository, folder)
         commit = git.Git(folder).rev_parse("--verify", "--end-of-options", f"{repository.commit}^{{commit}}")
     except git.GitCommandError as error:
-        raise LanceError(f"{repository.location}: {' '.join(error.stderr.split())}") from error
-    return replace(repository, location=str(folder.resolve()), commit=commit)
+        if os.strerror(errno.ENOSPC) in error.stderr:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(clones)) from error
+        cause = " ".join(error.stderr.split()).removeprefix("stderr: '").removesuffix("'")
+        raise LanceError(f"{repository.location}: {cause}") from error
+    return replace(repository, location=str(folder.resolve()), commit=commit, origin=repository.location)
 
 
-def blobs_of(repository: Repository) -> dict[str, str]:
-    """The hashes of the files that lance reads, by path."""
+def _fetch(repository: Repository, folder: Path) -> None:
+    unfinished = folder.with_name(f"{folder.name}.part")
+    shutil.rmtree(unfinished, ignore_errors=True)  # a fetch that was killed leaves its locks
+    try:
+        command = git.Repo.init(unfinished, mkdir=True, bare=True).git
+        command.fetch("--depth=1", "--", repository.location, repository.commit, env=_UNATTENDED)
+        command.update_ref("HEAD", "FETCH_HEAD")
+        unfinished.rename(folder)
+    finally:
+        shutil.rmtree(unfinished, ignore_errors=True)
+
+
+def blobs_of(repository: Repository, ending: str = r"\.java|lombok\.config") -> dict[str, str]:
+    """The hashes of the files that lance reads, by path. `ending` is a regular expression."""
     listing = git.Git(repository.location).ls_tree("-r", "-z", repository.commit)
-    entries = re.findall(r"100\d+ blob (\w+)\t([^\0]*(?:\.java|lombok\.config))\0", listing)
+    entries = re.findall(rf"100\d+ blob (\w+)\t([^\0]*(?:{ending}))\0", listing)
     return {path: blob for blob, path in entries if path.isprintable()}
 
 
-def open_project(repository: Repository) -> Project:
-    command, blobs = git.Git(repository.location), blobs_of(repository)
+def reader_of(repository: Repository, blobs: dict[str, str]) -> Callable[[str], bytes | None]:
+    command = git.Git(repository.location)
 
     def read(path: str) -> bytes | None:
         try:
@@ -103,7 +88,12 @@ def open_project(repository: Repository) -> Project:
         except ValueError:  # a partial clone lacks the blob
             return None
 
-    return Project(blobs, read)
+    return read
+
+
+def open_project(repository: Repository) -> Project:
+    blobs = blobs_of(repository)
+    return Project(blobs, reader_of(repository, blobs))
 
 
 def is_handwritten(project: Project, path: str) -> bool:
@@ -112,13 +102,23 @@ def is_handwritten(project: Project, path: str) -> bool:
 
 def save(repositories: list[Repository], run: Path) -> None:
     record = {"format": _RUN_FORMAT, "repositories": [asdict(repository) for repository in repositories]}
-    (run / "corpus.json").write_text(json.dumps(record, indent=1))
+    save_bytes(run / "corpus.json", json.dumps(record, indent=1).encode())
 
 
-def load(run: Path, *splits: str) -> list[Repository]:
+def recorded(run: Path) -> list[Repository]:
+    """Their copies may lie on another machine."""
     if not (run / "corpus.json").is_file():
         raise LanceError(f"{run} has no corpus yet: run `lance train data` first")
     record = json.loads((run / "corpus.json").read_text())
     if record["format"] > _RUN_FORMAT:
         raise LanceError(f"{run} was written by a newer lance")
-    return [Repository(**row) for row in record["repositories"] if row["split"] in splits]
+    return [Repository(**row) for row in record["repositories"]]
+
+
+def load(run: Path, *splits: str) -> list[Repository]:
+    """One that this machine lacks, as after a merge, is fetched again at the commit that was mined."""
+    return [
+        one if Path(one.location).is_dir() else localise(replace(one, location=one.origin), run / "clones")
+        for one in recorded(run)
+        if one.split in splits
+    ]

@@ -2,9 +2,10 @@
 
 import gc
 import multiprocessing
+import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -33,3 +34,26 @@ def on_all_cores(work: Callable[[Item], Outcome], items: Sequence[Item], title: 
         finally:
             pool.shutdown(cancel_futures=True)
         yield from (future.result() for future in futures)
+
+
+def each_apart(
+    work: Callable[[Item], Outcome], items: Sequence[Item], title: str, modules: list[str]
+) -> Iterator[tuple[Item, Future[Outcome]]]:
+    """The jobs as they end. Each has a process to itself, so one that crashes takes no other along.
+
+    The `modules` are imported once for all of them.
+    """
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["__main__", *modules])
+
+    def apart(item: Item) -> Outcome:
+        with ProcessPoolExecutor(1, mp_context=context, initializer=_collect_rarely) as process:
+            return process.submit(work, item).result()
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        jobs = {pool.submit(apart, item): item for item in items}
+        try:
+            for job in tqdm(as_completed(jobs), title, len(items), file=sys.stderr, disable=None):
+                yield jobs[job], job
+        finally:
+            pool.shutdown(cancel_futures=True)

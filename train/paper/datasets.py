@@ -68,6 +68,11 @@ def rows_file(datasets: Path, dataset: Dataset) -> Path:
     return datasets / f"{dataset}.jsonl"
 
 
+def english_file(datasets: Path) -> Path:
+    """Sentences from the Javadoc of the training projects."""
+    return datasets / "javadoc.txt"
+
+
 def summary_file(datasets: Path) -> Path:
     return datasets / "summary.json"
 
