@@ -55,7 +55,7 @@ def _english_words(file: Path, limit: int) -> Iterator[str]:
 
 
 def _fitted(words: Counter[str], pieces: int) -> bytes:
-    """No piece spans a space, so counted words teach what whole sentences would, in far less memory."""
+    """No piece spans a space, so counted words teach what whole sentences would."""
     model = io.BytesIO()
     SentencePieceTrainer.train(
         sentence_iterator=(f"{word}\t{count}" for word, count in words.items() if len(word) <= _LONGEST_WORD),
