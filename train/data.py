@@ -3,14 +3,11 @@
 import hashlib
 import json
 import random
-import sys
 from collections import Counter
-from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lance_cli.errors import LanceError
 from lance_cli.java import syntax
 from lance_cli.java.outline import Method, outline
 from lance_cli.propose.digest import sites_of
@@ -73,18 +70,10 @@ def held_out_methods(run: Path, *splits: str) -> set[str]:
     return {mark for repository in corpus.load(run, *splits) for mark in mined(repository, run)["methods"]}
 
 
-def build_data(sources: Iterable[str], run: Path, clones: Path, limit: int) -> dict[str, Counter[str]]:
+def build_data(run: Path, limit: int) -> dict[str, Counter[str]]:
     """`limit` is the most examples taken from one repository. Returns the counts for each split."""
-    repositories = []
-    for listed in corpus.listed_in(sources):
-        try:
-            repositories.append(corpus.localise(listed, clones))
-        except LanceError as error:
-            print(f"lance: skipped {error}", file=sys.stderr)
-    if not repositories:
-        raise LanceError("no repository to learn from")
+    repositories = corpus.load(run, *corpus.SPLITS)
     list(on_all_cores(partial(_mine, run=run, limit=limit), repositories, "Mining"))
-    corpus.save(repositories, run)
     (run / "message").mkdir(exist_ok=True)
     seen: set[str] = set()
     counts: dict[str, Counter[str]] = {}

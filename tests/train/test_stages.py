@@ -8,6 +8,7 @@ import pytest
 
 from lance_cli.main import main
 from lance_train import corpus
+from lance_train.listing import listed_in
 
 EXAMPLE_FILE = Path(__file__).parents[2] / "examples/InvoiceMailer.java"
 EXAMPLE = EXAMPLE_FILE.read_text()
@@ -83,7 +84,7 @@ def test_a_stage_out_of_order_names_what_is_missing(tmp_path, capsys, stage, adv
 
 
 def test_the_manifest_pins_every_repository_and_keeps_the_splits_apart():
-    listed = corpus.listed_in([str(corpus.MANIFEST)])
+    listed = listed_in([str(corpus.MANIFEST)])
     assert len(listed) == len(corpus.MANIFEST.read_text().splitlines()) - 1
     assert {len(repository.commit) for repository in listed} == {40}
     assert {repository.split for repository in listed} == set(corpus.SPLITS)

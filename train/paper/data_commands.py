@@ -17,7 +17,7 @@ from lance_train.paper.splitting import SplitBy
 from lance_train.presets import PRESETS
 
 _CRITERIA = "Which repositories"
-_Least = Annotated[int, typer.Option(min=0, help="For lists that have this column.", rich_help_panel=_CRITERIA)]
+_Least = Annotated[int, typer.Option(min=0, help="Where a list has the column.", rich_help_panel=_CRITERIA)]
 _TABLE_1 = {  # each row's title, and the methods that the paper has in it
     Dataset.denoise: ("pre-training P1, without logs", 6_755_884),
     Dataset.position: ("pre-training P2, with logs", 76_975),
@@ -100,7 +100,8 @@ def merge(
 
 def tokenizer(
     english: Annotated[
-        Path | None, typer.Option(help="English text, a sentence on each line. Default: the corpus's Javadoc.")
+        Path | None,
+        typer.Option(help="A sentence on each line. Default: the corpus's Javadoc."),
     ] = None,
     pieces: Annotated[
         int | None, typer.Option(min=500, help="The vocabulary's size, in place of the preset's.")

@@ -33,7 +33,7 @@ def gather(
     if not listed:
         raise LanceError("no listed repository meets the criteria")
     if split_by == SplitBy.project and {one.split for one in listed} != set(corpus.SPLITS):
-        raise LanceError("--split-by project needs train, valid and test repositories; list them in a manifest")
+        raise LanceError("--split-by project needs a manifest with train, valid and test repositories")
     (run / "methods").mkdir(parents=True, exist_ok=True)
     repositories = _mine_all(shard.of(listed), run, clones, sample)
     if not repositories and shard.count == 1:
@@ -56,7 +56,7 @@ def merge(shards: list[Path], run: Path) -> None:
     records = []
     for shard in shards:
         if not (shard / _SHARD_FILE).is_file():
-            raise LanceError(f"{shard} holds no finished shard: run `lance train data --shard K/N` there first")
+            raise LanceError(f"{shard} holds no finished shard: run `lance train data --shard K/N` first")
         if shard.resolve() == run.resolve():
             raise LanceError(f"{shard} is one of the shards: give --run another folder")
         records.append(json.loads((shard / _SHARD_FILE).read_bytes()))
@@ -102,5 +102,5 @@ def _mine_all(listed: list[Repository], run: Path, clones: Path, sample: Sample)
             tqdm.write(f"lance: skipped {repository.name}: {cause}", file=sys.stderr)
             failed += 1
     lacking = len(listed) - len(found) - failed
-    print(f"Repositories: {len(found):,} mined, {lacking:,} without Log4j, {failed:,} failed.", file=sys.stderr)
+    print(f"Repositories: {len(found)} mined, {lacking} without Log4j, {failed} failed.", file=sys.stderr)
     return _by_name(found)

@@ -78,7 +78,9 @@ def _dealt(
             )
         logged = "SELECT count(DISTINCT mark) FROM mined WHERE kind = 'logged' AND split = 'train'"
         are_few = database.execute(logged).fetchone()[0] < _FEW_LOGGED_METHODS
-        for mark, copies in groupby(database.execute("SELECT * FROM mined ORDER BY mark, rowid"), itemgetter(0)):
+        for mark, copies in groupby(
+            database.execute("SELECT * FROM mined ORDER BY mark, rowid"), itemgetter(0)
+        ):
             _, kind, split, lines = next(copies)
             if split != "train":
                 if kind == Kind.logged and split_by == SplitBy.project:

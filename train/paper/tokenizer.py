@@ -18,6 +18,7 @@ from lance_train.storage import save_bytes
 _ENGLISH_SHARE = 1 / 3  # the paper's 3.2 million sentences beside 6.8 million methods
 _TRAINING_SETS = (Dataset.denoise, Dataset.position, Dataset.train)
 _LONGEST_WORD = 200
+_COMMON = 10  # times that a word occurs
 
 
 def train_tokenizer(run: Path, pieces: int, sentences: int, english: Path | None = None) -> int:
@@ -56,6 +57,8 @@ def _english_words(file: Path, limit: int) -> Iterator[str]:
 
 def _fitted(words: Counter[str], pieces: int) -> bytes:
     """No piece spans a space, so counted words teach what whole sentences would."""
+    # SentencePiece considers a piece only if it is seen before two different characters. `;` never is.
+    words = words + Counter(f"{word}~" for word, count in words.items() if count >= _COMMON)
     model = io.BytesIO()
     SentencePieceTrainer.train(
         sentence_iterator=(f"{word}\t{count}" for word, count in words.items() if len(word) <= _LONGEST_WORD),
