@@ -14,10 +14,10 @@ _HEADINGS = {"bleu_4": "BLEU-4", "mean_bleu_4": "mean BLEU-4", "rouge_l": "ROUGE
 _MARKS = {"+": "right", "-": "wrong", "*": "either"}
 _CAVEATS = (
     "These figures are quoted, and come from other test sets. The tools see only the method, so the row "
-    "“method alone” or “raw output” is the one to compare. The test sets of LANCE and of this report's "
-    "“paper” cases share projects with the training data; held-out projects are harder. The test projects of "
-    "lance's own manifest are five of AL-Bench's ten: near that benchmark, not the benchmark itself. "
-    "BLEU depends on its definition, and ours is not comparable with this column."
+    "“method alone” or “raw output” is the one to compare. LANCE's test set shares its projects with the "
+    "training data, as the paper's datasets do here unless they are split by project; held-out projects are "
+    "harder. The test projects of lance's own manifest are five of AL-Bench's ten: near that benchmark, not "
+    "the benchmark itself. BLEU depends on its definition, and ours is not comparable with this column."
 )
 
 
@@ -66,7 +66,7 @@ def _one_removed(report: Figures) -> Iterator[Section]:
     yield Section("Published figures", _CAVEATS, *_table("tool", tools, *_MAIN))
     yield Section(
         "Messages that occur nowhere else in their repository",
-        "These cannot be had by copying another statement.",
+        "These cannot be had by copying another statement as it is.",
         *_table("answered by", part("unique_messages"), "statements", *_MAIN),
         is_headline=True,
     )
@@ -111,7 +111,7 @@ def _paper(report: Figures) -> Iterator[Section]:
     yield Section(
         "The paper's Figures 2 and 3: how far off",
         "Cases without an answer are in no bar. For its best model the paper's text gives the first two "
-        "bars of each, 4.0% more than two levels off, and 6.0% more than 100 tokens off.",
+        "bars of each. Of its 12,020 cases, 483 are over two levels off, and 723 over 100 tokens.",
         [],
         [],
         ("figure_2", "figure_3"),
@@ -170,8 +170,8 @@ def _logbench(report: Figures) -> Iterator[Section]:
     }
     yield Section(
         "LogBench-O: bare methods, position given",
-        f"{figures['left_out']} of the drawn cases are left out, since lance reads no log statement on their "
-        "line. A guard such as isDebugEnabled() stays in the benchmark's input and can give the level away. "
+        f"Drawn cases left out, since lance reads no log statement on their line: {figures['left_out']}. "
+        "A guard such as isDebugEnabled() stays in the benchmark's input and can give the level away. "
         "Our BLEU-4 is not comparable with the quoted one.",
         *_table("answered by", rows, "statements", "answered", "level", "message", "bleu_4"),
         is_headline=True,
