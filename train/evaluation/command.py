@@ -90,8 +90,10 @@ def evaluate(
     own = run / "model" if (run / "model").is_dir() else DEFAULT_MODEL
     folder = own if model is None else DEFAULT_MODEL if model == "default" else Path(model)
     rewrites = is_rewriter(folder)
-    cases = cases or (Cases.paper if rewrites or not corpus.load(run, split) else Cases.projects)
     asked = set(measures or ([] if logbench or reading else [Measure.one_removed]))
+    # LogBench-O alone needs no corpus.
+    lacks_projects = (run / "corpus.json").is_file() and not corpus.load(run, split)
+    cases = cases or (Cases.paper if rewrites or lacks_projects else Cases.projects)
     is_wanted = {
         Variant.suggest: bool(asked & {Measure.one_removed, Measure.memorisation}),
         Variant.raw: rewrites and Measure.one_removed in asked,

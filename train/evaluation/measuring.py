@@ -55,7 +55,12 @@ class _Outcome:
 
 def _jobs_from_projects(plan: Plan) -> list[_Job]:
     """One rate for all, so that each project counts by its size. The largest start first."""
-    sizes = {found: mined(found, plan.run)["statements"] for found in corpus.load(plan.run, plan.split)}
+    try:
+        sizes = {found: mined(found, plan.run)["statements"] for found in corpus.load(plan.run, plan.split)}
+    except FileNotFoundError as error:
+        raise LanceError(
+            f"{plan.run} has not mined its projects yet: run `lance train data` first"
+        ) from error
     if not (total := sum(sizes.values())):
         raise LanceError(f"the corpus of {plan.run} has no log statement in its {plan.split} split")
     ordered = sorted(sizes, key=lambda repository: -sizes[repository])

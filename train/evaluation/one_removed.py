@@ -9,6 +9,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from lance_cli.java import syntax
+from lance_cli.java.blocks import caught_name
 from lance_cli.java.outline import Block, Method, outline
 from lance_cli.java.slots import Slot, slots_of, statements_of
 from lance_cli.propose.digest import sites_of
@@ -16,7 +17,6 @@ from lance_cli.propose.method_text import method_text
 from lance_cli.propose.rewriter import Rewriter
 from lance_cli.propose.rewriting import MethodTokens
 from lance_cli.propose.situation import situation
-from lance_cli.propose.tokens import caught_name
 from lance_cli.statement import Statement
 from lance_cli.suggest import Request, Suggester
 from lance_cli.words import words

@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -54,16 +54,18 @@ def _distances(key: str, unit: str, report: Figures, axes: Axes) -> None:
 
 
 def _curve(report: Figures, axes: Axes) -> None:
-    def point(rates: Figures) -> tuple[float, float]:
-        return rates["recall"]["percent"], rates["precision"]["percent"]
+    def draw(listed: Collection[Figures], style: str, **options: Any) -> None:
+        """A point without suggestions has no precision, and is left out."""
+        recall, precision = ([rates[name]["percent"] for rates in listed] for name in ("recall", "precision"))
+        axes.plot(recall, precision, style, **options)
 
     figures = report["default_mode"]
-    points = {name: point(rates) for name, rates in figures["curve"].items() if None not in point(rates)}
-    axes.plot(*zip(*points.values(), strict=True), ".-", label="by threshold")
-    for name in list(points)[::4]:
-        axes.annotate(name, points[name], (3, 4), textcoords="offset points", fontsize=7)
-    axes.plot(*point(figures["overall"]), "o", label="the model's threshold")
-    axes.plot(*point(figures["rule"]), "s", color=_QUOTED, label="every swallowed exception")
+    draw(figures["curve"].values(), ".-", label="by threshold")
+    draw([figures["overall"]], "o", label="the model's threshold")
+    draw([figures["rule"]], "s", color=_QUOTED, label="every swallowed exception")
+    for name, rates in list(figures["curve"].items())[::4]:
+        if None not in (point := (rates["recall"]["percent"], rates["precision"]["percent"])):
+            axes.annotate(name, point, (3, 4), textcoords="offset points", fontsize=7)
     axes.set(xlabel="recall, %", ylabel="precision, %", xlim=(0, 100), ylim=(0, 105))
     axes.legend(loc="lower left")
 
