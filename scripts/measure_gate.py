@@ -20,6 +20,7 @@ from lance_cli.java.references import Place
 from lance_cli.java.slots import slot_before
 from lance_cli.settings import Settings
 from lance_train import corpus
+from lance_train.listing import listed_in
 
 _MAY_LOG = re.compile(rb"\.\s*(?:trace|debug|info|warn\w*|error|fatal|severe|fine\w*|log|at[A-Z]\w+)\w?\s*\(")
 _CHAIN = re.compile(r"[\w$]+(?:\(\))?(?:\.[\w$]+(?:\(\))?)*")
@@ -78,7 +79,7 @@ def main() -> None:
     options = parser.parse_args()
     gc.set_threshold(200_000)  # the trees hold little garbage
     tallies: dict[str, Counter[str | None]] = {}
-    for listed in corpus.listed_in(options.sources):
+    for listed in listed_in(options.sources):
         if options.split not in (None, listed.split):
             continue
         project, chance = corpus.open_project(corpus.localise(listed, options.clones)), random.Random(0)

@@ -45,6 +45,7 @@ def _is_repository(folder: Path) -> bool:
 def localise(repository: Repository, clones: Path) -> Repository:
     """Finds the repository as `clones/owner+name`, or one level below, or fetches its commit there."""
     folder = Path(repository.location)
+    origin = re.sub(r"^(https?://)[^/]*@", r"\1", repository.location)  # a token is neither kept nor shown
     try:
         if not folder.is_dir():
             home = clones / repository.name
@@ -56,8 +57,8 @@ def localise(repository: Repository, clones: Path) -> Repository:
         if os.strerror(errno.ENOSPC) in error.stderr:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(clones)) from error
         cause = " ".join(error.stderr.split()).removeprefix("stderr: '").removesuffix("'")
-        raise LanceError(f"{repository.location}: {cause}") from error
-    return replace(repository, location=str(folder.resolve()), commit=commit, origin=repository.location)
+        raise LanceError(f"{origin}: {cause}") from error
+    return replace(repository, location=str(folder.resolve()), commit=commit, origin=origin)
 
 
 def _fetch(repository: Repository, folder: Path) -> None:

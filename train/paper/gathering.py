@@ -90,7 +90,8 @@ def _prepare(listed: Repository, run: Path, clones: Path, sample: Sample) -> Rep
 
 def _mine_all(listed: list[Repository], run: Path, clones: Path, sample: Sample) -> list[Repository]:
     """A repository that fails is named and left out. The next run tries it again."""
-    found, failed = [], 0
+    found: list[Repository] = []
+    failed = 0
     work = partial(_prepare, run=run, clones=clones, sample=sample)
     for repository, job in each_apart(work, listed, "Cloning and mining", [__name__]):
         try:

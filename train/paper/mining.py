@@ -7,6 +7,7 @@ import html
 import json
 import random
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -61,8 +62,11 @@ def mined_file(run: Path, repository: Repository, sample: Sample) -> Path:
 
 
 def read_mined(file: Path) -> Iterator[Mined]:
-    with gzip.open(file) as lines:
-        yield from (Mined(*json.loads(line)) for line in lines)
+    try:
+        with gzip.open(file) as lines:
+            yield from (Mined(*json.loads(line)) for line in lines)
+    except (EOFError, ValueError, zlib.error, gzip.BadGzipFile) as error:
+        raise LanceError(f"{file} is damaged: copy it again, or delete it and rerun `data`") from error
 
 
 def mine(repository: Repository, run: Path, sample: Sample) -> None:

@@ -78,9 +78,8 @@ def _dealt(
             )
         logged = "SELECT count(DISTINCT mark) FROM mined WHERE kind = 'logged' AND split = 'train'"
         are_few = database.execute(logged).fetchone()[0] < _FEW_LOGGED_METHODS
-        for mark, copies in groupby(
-            database.execute("SELECT * FROM mined ORDER BY mark, rowid"), itemgetter(0)
-        ):
+        ordered = database.execute("SELECT * FROM mined ORDER BY mark, rowid")
+        for mark, copies in groupby(ordered, itemgetter(0)):
             _, kind, split, lines = next(copies)
             if split != "train":
                 if kind == Kind.logged and split_by == SplitBy.project:
@@ -96,7 +95,8 @@ def _dealt(
 def _write(dealt: Iterator[tuple[Dataset | None, str]], folder: Path) -> dict[str, dict[Dataset, int]]:
     methods: Counter[Dataset | None] = Counter()
     instances: Counter[Dataset | None] = Counter()
-    paths = {None: datasets.english_file(folder), **{one: datasets.rows_file(folder, one) for one in Dataset}}
+    paths: dict[Dataset | None, Path] = {one: datasets.rows_file(folder, one) for one in Dataset}
+    paths[None] = datasets.english_file(folder)
     with ExitStack() as stack:
         files = {dataset: stack.enter_context(writing(path)) for dataset, path in paths.items()}
         for dataset, lines in dealt:
