@@ -7,7 +7,18 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from lance_cli.java import constants, getters, nullness, printable, secrets, syntax, types
+from lance_cli.java import (
+    constants,
+    getters,
+    inference,
+    nullness,
+    presence,
+    printable,
+    secrets,
+    syntax,
+    types,
+    upcoming,
+)
 from lance_cli.java.declarations import Unit, Variable
 from lance_cli.java.facts import Point
 from lance_cli.java.flow import Flow
@@ -60,31 +71,37 @@ def _ships_lambdas(unit: Unit) -> bool:
 
 
 class Chains(Names):
-    """`upcoming` is the statement that runs next, log calls aside."""
+    """`following` are the statements that run next, log calls aside."""
 
-    def __init__(self, point: Point, flow: Flow, upcoming: Node | None) -> None:
+    def __init__(self, point: Point, flow: Flow, following: list[Node]) -> None:
         super().__init__(point, flow)
-        self._upcoming = upcoming
+        self._following = following
         self.secret_names = flow.owner.unit.project.secret_names
 
     def _secrecy(self, variable: Variable) -> Secrecy:
         return _member_taint(self._flow).level(variable)
 
-    def _evaluate(self, expression: str) -> Result:
+    def _evaluate(self, expression: str, minds_null: bool = True) -> Result:
         if not _CHAIN.fullmatch(expression):
             raise RefusedError("not a variable or a chain of getters")
         first, *steps = expression.split(".")
         if first == "this" or first.endswith(")"):
             steps = steps if first == "this" else [first, *steps]
-            result = self._this(needs_fields=steps[:1] != ["getClass()"])
+            # A plain getter is harmless on an object that is half made; `toString` is not.
+            is_getter = steps and steps[0].endswith(")") and self._is_in_method
+            result = self._this(needs_fields=not is_getter and steps[:1] != ["getClass()"])
         elif steps and first[0].isupper() and not self._may_name_variable(first):
             if expression in _STATIC_CALLS and not self._is_redefined(first):
                 return Result(Type(_STATIC_CALLS[expression], self._owner))
             result = self._static_member(first, steps.pop(0))
         else:
             result = self._variable(first, steps)
-        for step in steps:
-            result = self._step(result, step)
+        for count, step in enumerate(steps):
+            receiver = expression.rsplit(".", len(steps) - count)[0]
+            following = self._step(result, step, receiver)
+            if minds_null and result.may_be_null and not self._is_present(receiver):
+                raise RefusedError("may be null")
+            result = following
         return result
 
     def _may_name_variable(self, name: str) -> bool:
@@ -107,7 +124,7 @@ class Chains(Names):
                 return found
         raise RefusedError(_UNREADABLE)
 
-    def _step(self, receiver: Result, step: str) -> Result:
+    def _step(self, receiver: Result, step: str, spelled: str) -> Result:
         name, kind = step.removesuffix("()"), receiver.type
         if secrets.is_secret_name(name, self.secret_names) or secrets.is_holder_name(name):
             raise RefusedError("a secret")
@@ -116,15 +133,27 @@ class Chains(Names):
             result = getters.field_of(kind, name, self._owner)
         elif self._is_in_getter and kind.declaration and name != "getClass":
             result = None  # two getters that log each other's results would never return
+        elif name == "get" and self._holds_value(spelled):
+            result = getters.optional_value(kind, self._owner)
+        elif is_own and name == "getName" and getters.is_thread(self._owner):
+            result = Result(Type("String", self._owner), may_be_null=False)
         elif is_own:
             result = getters.own_getter(kind, self._owner, name, self._owner)
+            result = Result(result.type) if result and self._may_run_early else result
         else:
             result = getters.harmless_call(kind, name, self._owner)
         if result is None:
             raise RefusedError(_UNPROVEN)
-        if receiver.may_be_null:
-            raise RefusedError("may be null")
         return result
+
+    def _holds_value(self, optional: str) -> bool:
+        variable = self.readable(optional) if nullness.content_of(optional) in self._facts.non_null else None
+        return variable is not None and variable.kind != "field" and self._flow.is_effectively_final(variable)
+
+    @cached_property
+    def _is_in_method(self) -> bool:
+        member = self._innermost.member
+        return member is not None and member.type == "method_declaration"
 
     @cached_property
     def _is_in_getter(self) -> bool:
@@ -152,7 +181,7 @@ class Chains(Names):
         variable = self.readable(name)
         if variable is None:
             raise RefusedError(_UNREADABLE)
-        kind = types.type_of(variable)
+        kind = (inference.certain_type(variable, 0) if steps else None) or types.type_of(variable)
         if self._gives_secret(variable, kind, steps):
             raise RefusedError("a secret")
         if "@Deprecated" in variable.modifiers and variable.owner.top_level is not self._owner.top_level:
@@ -163,7 +192,7 @@ class Chains(Names):
             raise RefusedError(_UNPROVEN)
         if variable.kind == "catch" and not kind.is_throwable and not kind.declaration:
             kind = Type("java.lang.Throwable", variable.owner)
-        return Result(kind, may_be_null=not self._is_present(variable))
+        return Result(kind)
 
     def _gives_secret(self, variable: Variable, kind: Type, steps: list[str]) -> bool:
         level = self._secrecy(variable)
@@ -172,7 +201,7 @@ class Chains(Names):
         if level is Secrecy.SECRET or not steps:
             return level is Secrecy.SECRET
         is_by_type = printable.printing(kind).reveals_secret
-        if steps[0] in ("getValue()", "getKey()"):
+        if steps[0] in ("getValue()", "getKey()", "get()"):
             return bool(level or is_by_type)
         # Where an object was seen to take a secret in, any getter may give it back.
         return level is Secrecy.HOLDER and not is_by_type and not secrets.is_about_something(steps[-1])
@@ -191,20 +220,32 @@ class Chains(Names):
             return self._is_in_shipped_lambda
         return found[1].is_captured and not printable.is_scalar(kind)
 
-    def _is_present(self, variable: Variable) -> bool:
+    def _is_present(self, expression: str) -> bool:
+        """Whether a variable or a chain may be dereferenced here, although its type allows for null."""
+        variable = self.readable(expression)
+        if variable is None:
+            return expression in self._dereferenced_next
         name, known = variable.name, self._facts.non_null
         if variable.kind != "field":
-            is_bound = nullness.starts_non_null(variable) and self._flow.is_effectively_final(variable)
-            return name in known or is_bound or name == self._dereferenced_next
-        if not variable.is_final:  # another thread may clear it
-            return False
+            if name in known or name in self._dereferenced_next:
+                return True
+            return self._flow.is_effectively_final(variable) and presence.is_bound(variable)
         spellings = {name} if name not in self._flow.variables else set()
         spellings |= {f"this.{name}"} if self._owner.visible_fields.get(name) is variable else set()
-        if self._dereferenced_next in spellings or not known.isdisjoint(spellings):
+        if not spellings.isdisjoint(self._dereferenced_next):
             return True
-        return variable.owner is self._owner and not self._may_run_early and getters.is_always_set(variable)
+        if not known.isdisjoint(spellings):
+            return variable.is_final or (not self._may_run_early and presence.stays_set(variable))
+        return variable.owner is self._owner and not self._may_run_early and presence.is_always_set(variable)
 
     @cached_property
-    def _dereferenced_next(self) -> str:
-        """If this variable is null, the next statement throws just as the log call would."""
-        return nullness.dereferenced_first(self._upcoming) if self._upcoming else ""
+    def _dereferenced_next(self) -> set[str]:
+        return upcoming.dereferenced_first(self._following, self._is_harmless)
+
+    def _is_harmless(self, chain: str) -> bool:
+        """Apart from a NullPointerException."""
+        try:
+            self._evaluate(chain, minds_null=False)
+        except RefusedError:
+            return False
+        return True

@@ -37,6 +37,12 @@ def occurrences(name: str, unit: Unit, within: Node) -> Iterator[Node]:
         start = unit.code.find(spelled, end, within.end_byte)
 
 
+@per_unit
+def positions(unit: Unit, block: Node) -> dict[int, int]:
+    """The index of each statement of a block, by its id."""
+    return {statement.id: index for index, statement in enumerate(syntax.statements(block))}
+
+
 def is_variable_use(identifier: Node, parent: Node) -> bool:
     """Whether an identifier reads or writes a variable by its simple name."""
     if parent.type in ("labeled_statement", "break_statement", "continue_statement", "switch_label"):

@@ -85,6 +85,8 @@ class Flow:
     def _declare(self, scope: Scope, facts: Facts, variables: Iterable[Variable]) -> Point:
         for variable in variables:
             scope, facts = Scope(variable, scope), self._assigned(variable.name, facts)
+            if facts.non_null and (content := nullness.content_of(variable.name)) in facts.non_null:
+                facts = facts.forgetting([content])
             if nullness.starts_non_null(variable) or nullness.is_annotated_non_null(variable):
                 facts = facts.knowing(variable.name)
             elif variable.name in facts.non_null:
@@ -312,9 +314,10 @@ class Flow:
         for clause in node.named_children:
             if clause.type == "catch_clause":
                 caught = self._declared(parts(clause)[0], "catch")
-                used = nullness.dereferenced_before(caught, body) if resources is None else ""
-                is_proven = used and not self.writes.between(used, body.start_byte, body.end_byte)
-                entered = failed.knowing(used) if is_proven else failed
+                entered = failed
+                for used in nullness.dereferenced_before(caught, body) if resources is None else ():
+                    if not used.endswith(")") and not self.writes.between(used, *body.byte_range):
+                        entered = entered.knowing(used)
                 ends.append(self._body(child(clause, "body"), *self._declare(scope, entered, caught)))
         after = join(*ends)
         last = syntax.part_of_type(node, "finally_clause")
@@ -341,6 +344,9 @@ class Flow:
         falling: Facts | None = None
         is_exhaustive, may_be_exhaustive = not is_statement, False
         cases = parts(child(node, "body"))
+        labels = (label for case in cases for label in case.named_children if label.type == "switch_label")
+        if not any("null" in text(label) for label in labels):
+            facts = self._dereference(child(node, "condition"), facts)
         for case in cases:
             inner, entered = scope, join(facts, falling) or facts
             for label in case.named_children:

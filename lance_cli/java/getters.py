@@ -1,65 +1,31 @@
 """Calls without arguments that are known to have no effect and to throw nothing."""
 
 import re
-from contextlib import suppress
 from typing import NamedTuple
 
 from tree_sitter import Node
 
-from lance_cli.java import constants, loggers, nullness, printable, references, startup, syntax, types
+from lance_cli.java import (
+    constants,
+    library,
+    loggers,
+    presence,
+    printable,
+    references,
+    startup,
+    syntax,
+    types,
+)
 from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Variable
 from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text
 from lance_cli.java.taint import Secrecy, taint_of
 from lance_cli.java.types import Type
 
-# For each type, its calls and what they give. `?` marks a result that may be null, `<0>` a type argument.
-_COLLECTIONS = """List Set Map Collection Queue Deque SortedSet SortedMap ArrayList LinkedList ArrayDeque
-    HashMap HashSet TreeMap TreeSet LinkedHashMap LinkedHashSet"""
-_CONCURRENT = "ConcurrentMap ConcurrentHashMap CopyOnWriteArrayList"
-_SIZED = "size:int isEmpty:boolean"
-_REQUEST = "getRequestURI:String? getMethod:String? getServletPath:String? getContextPath:String?"
-_LIBRARY = {
-    "java.lang.String": "length:int isEmpty:boolean trim:String",
-    "java.lang.StringBuilder": "length:int",
-    "java.lang.Class": "getName:String getSimpleName:String getCanonicalName:String? getTypeName:String",
-    "java.lang.Thread": "getName:String",
-    "java.lang.Enum": "name:String ordinal:int",
-    "java.lang.Throwable": "getMessage:String? getLocalizedMessage:String? getCause:Throwable?",
-    "java.lang.reflect.Method": "getName:String getDeclaringClass:java.lang.Class",
-    "java.lang.reflect.Field": "getName:String getDeclaringClass:java.lang.Class",
-    "java.io.File": "getName:String getPath:String getAbsolutePath:String getParent:String?",
-    "java.nio.file.Path": "getFileName:Object? getParent:Object? toAbsolutePath:java.nio.file.Path",
-    "java.net.URI": "getHost:String? getPort:int getPath:String? getScheme:String?",
-    "java.net.URL": "getHost:String? getPort:int getPath:String? getProtocol:String",
-    "java.net.InetAddress": "getHostAddress:String",
-    "java.net.InetSocketAddress": "getHostString:String getPort:int getAddress:java.net.InetAddress?",
-    "java.net.Socket": "getPort:int getLocalPort:int getRemoteSocketAddress:Object? getInetAddress:Object?",
-    "java.sql.SQLException": "getSQLState:String? getErrorCode:int",
-    "java.time.Duration": "getSeconds:long toMinutes:long",
-    "javax.management.ObjectName": "getCanonicalName:String",
-    "org.apache.hadoop.fs.Path": "getName:String toUri:java.net.URI",
-    "java.time.Instant": "getEpochSecond:long",
-    "java.util.Date": "getTime:long",
-    "java.util.Optional": "isPresent:boolean",
-    "java.util.Map.Entry": "getKey:<0>? getValue:<1>?",
-    "java.util.regex.Pattern": "pattern:String",
-    "java.util.zip.ZipEntry": "getName:String",
-    "java.util.concurrent.atomic.AtomicInteger": "get:int intValue:int",
-    "java.util.concurrent.atomic.AtomicLong": "get:long longValue:long",
-    "java.util.concurrent.atomic.AtomicBoolean": "get:boolean",
-    "javax.servlet.http.HttpServletRequest": _REQUEST,
-    "jakarta.servlet.http.HttpServletRequest": _REQUEST,
-    "org.apache.kafka.common.TopicPartition": "topic:String? partition:int",
-    "org.apache.kafka.clients.consumer.ConsumerRecord": "topic:String partition:int offset:long",
-    **{f"java.util.{name}": _SIZED for name in _COLLECTIONS.split()},
-    **{f"java.util.concurrent.{name}": _SIZED for name in _CONCURRENT.split()},
-}
-_RESULTS = {name: dict(call.split(":") for call in listed.split()) for name, listed in _LIBRARY.items()}
 _INTERCEPTS = re.compile(
     r"Deprecated|Transactional|Cache|Synchronized|Lock|Authorize|Secured|RolesAllowed|Timed|Counted|Bean"
 )
-_RETURNS_NAME = re.compile(r"\{\s*return\s+(?:this\.)?([\w$]+)\s*;\s*\}")
+_RETURNS_NAME = re.compile(r"\{\s*return\b\s*\(?(?:this\.)?([\w$]+)\)?\s*;\s*\}")
 
 
 class Result(NamedTuple):
@@ -81,13 +47,24 @@ def harmless_call(receiver: Type, name: str, caller: TypeDeclaration) -> Result 
         return Result(Type("java.lang.Class", caller), may_be_null=False)
     if receiver.is_variable or receiver.is_array:
         return None
-    if own and (references.methods_named(name, own) or not (own.kind == "enum" or receiver.is_throwable)):
+    if own and references.methods_named(name, own):
         return own_getter(receiver, own, name, caller)
-    names = ["java.lang.Enum"] if own and own.kind == "enum" else [] if own else receiver.foreign_names()
+    names = _library_bases(own) if own else receiver.foreign_names()
     for qualified in [*names, *(["java.lang.Throwable"] if receiver.is_throwable else [])]:
-        if found := _RESULTS.get(qualified, {}).get(name):
+        if found := library.harmless_calls().get(qualified, {}).get(name):
             return _library_result(found, receiver, caller)
     return own_getter(receiver, own, name, caller) if own else None
+
+
+def _library_bases(declared: TypeDeclaration) -> list[str]:
+    """The library superclasses whose listed methods are final."""
+    if declared.kind == "enum":
+        return ["java.lang.Enum"]
+    return ["java.lang.Thread"] if is_thread(declared) else []
+
+
+def is_thread(declared: TypeDeclaration) -> bool:
+    return "Thread" in declared.lineage.foreign
 
 
 def _library_result(listed: str, receiver: Type, caller: TypeDeclaration) -> Result | None:
@@ -95,7 +72,13 @@ def _library_result(listed: str, receiver: Type, caller: TypeDeclaration) -> Res
     if not written.startswith("<"):
         return Result(Type(written, caller), may_be_null)
     given = receiver.arguments[int(written[1]) :]
-    return Result(given[0]) if given and "?" not in receiver.written else None
+    return Result(given[0], may_be_null) if given and "?" not in receiver.written else None
+
+
+def optional_value(receiver: Type, caller: TypeDeclaration) -> Result | None:
+    """What `get()` gives, on an Optional that is known to hold a value."""
+    is_optional = receiver.declaration is None and "java.util.Optional" in receiver.foreign_names()
+    return _library_result("<0>", receiver, caller) if is_optional and not receiver.is_guess else None
 
 
 def is_nameable(kind: Type, caller: TypeDeclaration) -> bool:
@@ -151,7 +134,7 @@ def own_getter(
         modifiers & {"private", "final"} or "final" in declared.modifiers or declared.kind == "record"
     )
     is_overridden = is_overridable and any(name in heir.methods for heir in declared.subtypes())
-    return Result(kind, may_be_null=is_overridden or not is_always_set(field))
+    return Result(kind, may_be_null=is_overridden or not presence.is_always_set(field))
 
 
 @per_unit
@@ -174,38 +157,6 @@ def _is_harmless(field: Variable) -> bool:
     if level is Secrecy.HOLDER:
         return printable.printing(types.type_of(field)).reveals_secret
     return level is Secrecy.NONE or (level is Secrecy.SOURCE and types.type_of(field).declaration is not None)
-
-
-@per_unit
-def is_always_set(field: Variable) -> bool:
-    """Whether a field is never null once its class or its object is initialised."""
-    if not field.is_final or "transient" in field.modifiers:
-        return False
-    if field.initial:
-        return field.initial.type == "enum_constant" or nullness.is_never_null(field.initial)
-    if "@NonNull" in field.modifiers:
-        return True
-    given: list[Node] = []
-    with suppress(references.TooDeepError):
-        given = references.values_given_to(field, field.owner.unit) if field.owner.kind != "record" else []
-    is_generated = field.owner.has_annotation(
-        "AllArgsConstructor", "RequiredArgsConstructor", "Builder", "Value", "Data"
-    )
-    return bool(given) and not is_generated and all(_is_checked(value, field) for value in given)
-
-
-def _is_checked(value: Node, field: Variable) -> bool:
-    """Whether a value that a constructor stores is not null."""
-    if nullness.is_never_null(value):
-        return True
-    place = references.Place(value, field.owner.unit)
-    flow, name = place.flow(), syntax.variable_name(value)
-    if flow is None or name not in flow.variables or place.path[-2].type != "expression_statement":
-        return False
-    block, statement = place.path[-3], place.path[-2]
-    points = flow.points.get(block.id) if block.type in syntax.BLOCKS else None
-    point = points[syntax.statements(block).index(statement)] if points else None
-    return point is not None and name in point.facts.non_null
 
 
 def may_run_early(member: Node, owner: TypeDeclaration) -> bool:

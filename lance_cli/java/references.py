@@ -124,7 +124,7 @@ def values_given_to(variable: Variable, unit: Unit) -> list[Node]:
     return found
 
 
-def _fits(call: Node, method: Node) -> bool:
+def fits(call: Node, method: Node) -> bool:
     listed = method.child_by_field_name("parameters")
     if listed is None:  # a compact constructor
         return True
@@ -164,7 +164,7 @@ def calls_of(unit: Unit, method: Node) -> list[Node]:
             call
             and is_call
             and callee_name(call) == text(name)
-            and _fits(call, method)
+            and fits(call, method)
             and _may_be_own(call, unit)
         ):
             found.append(call)
@@ -184,7 +184,7 @@ def parameters_at(call: Node, position: int, unit: Unit) -> Iterator[Variable]:
             yield declared.components[position]
         for method in declared.methods.get(name, ()):
             listed = method.child_by_field_name("parameters")
-            if listed and syntax.parts(listed) and _fits(call, method) and _may_be_own(call, unit):
+            if listed and syntax.parts(listed) and fits(call, method) and _may_be_own(call, unit):
                 parameter = syntax.parts(listed)[: position + 1][-1]
                 yield from declared_variables(parameter, "parameter", declared)
 

@@ -14,6 +14,8 @@ from lance_cli.java.flow import Flow, flow_of
 from lance_cli.java.outline import Block, Method
 from lance_cli.java.values import Values
 
+_STEPS_AHEAD = 4
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Slot:
@@ -33,8 +35,8 @@ class Slot:
 
 @lru_cache(maxsize=64)
 def _values_at(slot: Slot) -> Values:
-    steps = slot.block.steps
-    return Values(slot.point, slot.flow, steps[slot.gap].node if slot.gap < len(steps) else None)
+    steps = slot.block.steps[slot.gap : slot.gap + _STEPS_AHEAD]
+    return Values(slot.point, slot.flow, [step.node for step in steps])
 
 
 def statements_of(block: Block) -> list[Node]:

@@ -134,7 +134,7 @@ def matched_component(binding: Variable) -> Variable | None:
     return record.fields[matched[0].name] if record and matched else None
 
 
-def _fed_by(parameter: Variable) -> tuple[Node, list[Node]] | None:
+def fed_by(parameter: Variable) -> tuple[Node, list[Node]] | None:
     """For a lambda's parameter, the call that takes the lambda, and all the lambda's parameters."""
     function = extents.extent(parameter)
     listed = function.parent if function.type == "lambda_expression" else None
@@ -146,7 +146,7 @@ def _fed_by(parameter: Variable) -> tuple[Node, list[Node]] | None:
 
 
 def _is_handed_failure(parameter: Variable) -> bool:
-    fed = _fed_by(parameter)
+    fed = fed_by(parameter)
     if (
         fed is None
         or fed[1][-1] != parameter.node
@@ -160,7 +160,7 @@ def _is_handed_failure(parameter: Variable) -> bool:
 def _guess_parameter(parameter: Variable, depth: int) -> Type | None:
     if implemented := _implemented_by(extents.extent(parameter), parameter.owner):
         return _parameter_of(implemented, parameter)
-    fed = _fed_by(parameter)
+    fed = fed_by(parameter)
     if (
         fed is None
         or not FEEDS_ELEMENTS.fullmatch(field_text(fed[0], "name"))

@@ -79,7 +79,11 @@ class Values(Chains):
             raise RefusedError(reason)
         kind, may_be_null = self._evaluate(printed)
         is_object = kind.written and not kind.is_guess and kind.written not in PRIMITIVES
-        if may_be_null or not is_object or not getters.is_nameable(kind, self._owner):
+        if (
+            not is_object
+            or (may_be_null and not self._is_present(printed))
+            or not getters.is_nameable(kind, self._owner)
+        ):
             raise RefusedError("may be null")
         return Type("String", self._owner)
 

@@ -161,6 +161,7 @@ class Behaviour {
         }
         if (current != null) {
             //? !current.getName()
+            current = job;
         }
     }
 
@@ -198,7 +199,7 @@ class Behaviour {
     }
 
     void aboutToBeUsed(Job job, Job other, int[] sizes) {
-        //? job.getName() !other.getName() !sizes.length
+        //? job.getName() other.getName() !sizes.length
         job.getParent().equals(other.getName());
     }
 
