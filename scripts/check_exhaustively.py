@@ -95,7 +95,7 @@ def fill(unit: Unit, editor: Editor, tally: Counter[str]) -> tuple[bytes, bool]:
     insertions: list[Insertion] = []
     is_oversized = False
     for method in outline(unit):
-        slots = [slot for slot in slots_of(method) if editor.can_log(slot)]
+        slots = [slot for slot in slots_of(method) if editor.can_log(slot, is_forced=True)]
         tally.update(
             {"gaps": sum(len(block.steps) + 1 for block in method.blocks), "legal": len(slots_of(method))}
         )

@@ -55,7 +55,11 @@ def outcomes(unit: Unit, editor: Editor) -> Iterator[Outcome]:
         slot = slot_before(call.node, block)
         yield (
             "statements",
-            "no slot" if slot is None else None if editor.can_log(slot) else "no usable logger",
+            "no slot"
+            if slot is None
+            else None
+            if editor.can_log(slot, is_forced=True)
+            else "no usable logger",
             line,
         )
         if slot is None:

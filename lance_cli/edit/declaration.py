@@ -12,7 +12,7 @@ from lance_cli.edit.conventions import Conventions
 from lance_cli.edit.imports import TypeNames, identifiers_in
 from lance_cli.edit.insertion import Edit
 from lance_cli.edit.layout import Layout
-from lance_cli.edit.recipes import CLASS_NAME, TYPE_MARK, Recipe, standard_recipe, wrapper_recipe
+from lance_cli.edit.recipes import Recipe, filled, standard_recipe, wrapper_recipe
 from lance_cli.errors import LanceError
 from lance_cli.java import frameworks, loggers, syntax
 from lance_cli.java.declarations import TypeDeclaration, Unit
@@ -21,7 +21,6 @@ from lance_cli.settings import Settings
 
 _OTHER_NAMES = ("LOGGER", "LOG", "CLASS_LOGGER")
 _CONSTANT_NAME = "^[A-Z][A-Z0-9]*(_[A-Z0-9]+)*$"
-_RUNS_CODE = ("method_invocation", "object_creation_expression")
 _HEIRS_READ = 400
 
 
@@ -116,7 +115,7 @@ class NewLogger:
             is_static = "static" in modifiers
             if member.type != "field_declaration" or (self.is_static and not is_static):
                 break
-            if self.is_static and not is_ordered and any(syntax.outermost(member, _RUNS_CODE)):
+            if self.is_static and not is_ordered and any(syntax.outermost(member, syntax.RUNS_CODE)):
                 break
             goes_first = is_static != self.is_static or (
                 (is_static or is_ordered) and "private" not in modifiers
@@ -131,7 +130,7 @@ class NewLogger:
             first = host.node.start_byte
             gap = "\n" + layout.indent_at(first) if layout.starts_line(first) else " "
             return [layout.edit(first, f"@{names(recipe.annotation)}{gap}")]
-        value = TYPE_MARK.sub(lambda mark: names(mark[1]), recipe.initialiser).replace(CLASS_NAME, host.name)
+        value = filled(recipe.initialiser, names, host)
         head = f"{recipe.modifiers} {names(recipe.type_name)} {recipe.name} ="
         start = layout.next_line(self.anchor.end_byte)
         if start is None:

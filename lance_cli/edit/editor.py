@@ -12,6 +12,7 @@ from lance_cli.edit.insertion import Edit, Insertion, in_order
 from lance_cli.edit.layout import Layout
 from lance_cli.edit.manners import manners_for
 from lance_cli.edit.objections import linter_objects
+from lance_cli.edit.recipes import filled
 from lance_cli.edit.render import Renderer, literal
 from lance_cli.edit.targets import Target, Targets
 from lance_cli.java import frameworks, syntax
@@ -34,17 +35,20 @@ class Editor:
         self._import_edits = lru_cache(maxsize=64)(self._place_import)
         self._layout = lru_cache(maxsize=8)(Layout)
 
-    def can_log(self, slot: Slot) -> bool:
-        """Whether a logger is usable at the slot, or one can be declared safely."""
-        return self._target(slot) is not None
+    def can_log(self, slot: Slot, is_forced: bool = False) -> bool:
+        """Whether a logger is usable at the slot, or one can be declared safely.
+
+        Where the user insists on a statement, it may also ask the factory for its logger on the spot.
+        """
+        return (is_forced or self._targets.at(slot) is not None) and self._target(slot) is not None
 
     def has_logger(self, slot: Slot) -> bool:
         target = self._targets.at(slot)
-        return target is not None and target.new is None and not target.is_new_facade
+        return target is not None and target.new is None and not target.is_template
 
     def levels(self, slot: Slot) -> tuple[str, ...]:
         """The levels that can be written at the slot as themselves."""
-        target = self._targets.at(slot)
+        target = self._targets.at(slot) or self._targets.fetched(slot)
         return self._targets.levels(target.receiver, slot.method.unit) if target else ()
 
     def insertion(self, slot: Slot, statement: Statement, before_line: int | None = None) -> Insertion | None:
@@ -56,7 +60,7 @@ class Editor:
             return None
 
     def _target(self, slot: Slot) -> Target | None:
-        target = self._targets.at(slot)
+        target = self._targets.at(slot) or self._targets.fetched(slot)
         return (
             target if target and not linter_objects(slot, self._survey.of(slot.method.unit).rules) else None
         )
@@ -110,7 +114,9 @@ class Editor:
         if any(_TESTS_LEVEL.search(block.header) for block in slot.block.enclosing() if block.kind == "then"):
             manners = replace(manners, is_guarded=False)
         types = tuple(values.type_of(value) or "" for value in statement.values)
-        receiver = names(target.receiver.code) if target.is_new_facade else target.receiver.code
+        receiver = target.receiver.code
+        if target.is_template:
+            receiver = filled(receiver, names, slot.method.owner.top_level)
         rules = self._survey.of(unit).rules
         if manners.says_this or rules.text("RequireThis", "validateOnlyOverlapping", "true") == "false":
             is_new_field = target.new is not None and not target.new.is_static

@@ -19,6 +19,14 @@ _NOT_SERIALIZABLE = re.compile(
     r"|org\.springframework\.[\w.]+(?:Aware|InitializingBean|DisposableBean|FactoryBean|Listener|Lifecycle|Runner"
     r"|Ordered|Configurer|PostProcessor|Converter|HealthIndicator|HandlerInterceptor|OncePerRequestFilter|Service)"
     r"|com\.google\.inject\.(?:Provider|Module|AbstractModule)|org\.osgi\.framework\.BundleActivator"
+    r"|(?:javax|jakarta)\.ws\.rs\.(?:container\.\w+Filter|ext\.ExceptionMapper)|okhttp3\.Interceptor"
+    r"|io\.netty\.(?:channel\.\w*(?:Handler(?:Adapter)?|Initializer|Listener)|handler\.codec\.\w+(?:De|En)coder)"
+    r"|io\.grpc\.(?:(?:Client|Server)Interceptor|stub\.StreamObserver)"
+    r"|org\.apache\.camel\.(?:Processor|builder\.RouteBuilder)"
+    r"|org\.apache\.hadoop\.(?:conf\.Configur(?:able|ed)|util\.Tool|io\.Writable(?:Comparable)?"
+    r"|mapreduce\.(?:Mapper|Reducer|Record(?:Reader|Writer)|(?:In|Out)putFormat))"
+    r"|org\.apache\.kafka\.(?:common\.(?:Configurable|serialization\.(?:S|Des)erializer)"
+    r"|connect\.(?:\w+\.(?:Source|Sink)(?:Task|Connector)|transforms\.Transformation|components\.Versioned))"
     r"|android(?:x)?\.[\w.]+(?:Activity|Fragment|Service|Application|Receiver|View|ViewModel|Listener)"
 )
 _PART_OF_LOGGING = re.compile(r"(?:logging|log4j|logback|slf4j)\.|Appender")
@@ -27,7 +35,12 @@ _COMPONENTS = ("Component", "Service", "Repository", "Controller", "RestControll
 
 def host_for(owner: TypeDeclaration) -> TypeDeclaration | None:
     """The outermost class around some code that can take a static logger."""
-    return next(filter(_can_host, reversed(list(owner.enclosing()))), None)
+    for around in reversed(list(owner.enclosing())):
+        # Before Java 11, a nested class reaches a private field through a method that counts as well.
+        is_unchanged = around is owner and _has_static_initialiser(around)
+        if _can_declare_field(around) and (is_unchanged or not _has_implicit_version(around)):
+            return around
+    return None
 
 
 def is_part_of_logging(owner: TypeDeclaration) -> bool:
@@ -39,7 +52,7 @@ def is_part_of_logging(owner: TypeDeclaration) -> bool:
 
 
 @per_unit
-def _can_host(declared: TypeDeclaration) -> bool:
+def _can_declare_field(declared: TypeDeclaration) -> bool:
     # An interface's fields are public. Before Java 16, an inner class can have no static field.
     if declared.is_interface or not declared.name or not declared.is_static:
         return False
@@ -47,17 +60,27 @@ def _can_host(declared: TypeDeclaration) -> bool:
         return False
     if any(member.is_error for member in declared.members):
         return False
-    if declared.kind == "enum":
-        return syntax.part_of_type(declared.body, "enum_body_declarations") is not None
+    return declared.kind != "enum" or syntax.part_of_type(declared.body, "enum_body_declarations") is not None
+
+
+def _has_implicit_version(declared: TypeDeclaration) -> bool:
+    """A first static initialiser would change the implicit serialVersionUID. Enums and records have none."""
     return (
-        declared.kind == "record"
-        or "serialVersionUID" in declared.fields
-        or not _may_be_serializable(declared)
+        declared.kind == "class"
+        and "serialVersionUID" not in declared.fields
+        and _may_be_serializable(declared)
+    )
+
+
+@per_unit
+def _has_static_initialiser(declared: TypeDeclaration) -> bool:
+    return any(
+        field.is_static and field.initial and any(syntax.outermost(field.initial, syntax.RUNS_CODE))
+        for field in declared.fields.values()
     )
 
 
 def _may_be_serializable(declared: TypeDeclaration) -> bool:
-    """A first static initialiser would change the implicit serialVersionUID. Enums and records have none."""
     return not all(map(_NOT_SERIALIZABLE.fullmatch, declared.lineage.foreign))
 
 

@@ -1,6 +1,7 @@
 """Ways to get a logger, apart from any one class."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from lance_cli.java import frameworks, loggers, syntax
@@ -8,8 +9,8 @@ from lance_cli.java.declarations import TypeDeclaration, Variable
 from lance_cli.java.frameworks import Framework
 from lance_cli.java.loggers import Logger
 
-CLASS_NAME = "<>"
-TYPE_MARK = re.compile(r"<([\w.$]+)>")  # a qualified type within an initialiser
+_CLASS_NAME = "<>"
+_TYPE_MARK = re.compile(r"<([\w.$]+)>")  # a qualified type within an initialiser
 
 _PLAIN_CALLS = re.compile(r"(?:new )?[\w$.(),]+")
 _OWN_CLASS = re.compile(r"(?<![\w$.])(?:this\.)?getClass\(\)")
@@ -29,12 +30,17 @@ class Recipe:
         return not (self.initialiser or self.annotation)
 
 
+def filled(template: str, name_type: Callable[[str], str], declared: TypeDeclaration) -> str:
+    """An initialiser as a given class would write it."""
+    return _TYPE_MARK.sub(lambda mark: name_type(mark[1]), template).replace(_CLASS_NAME, declared.name)
+
+
 def standard_recipe(framework: Framework) -> Recipe:
     if framework.factory is None:
         return Recipe(framework, type_name=framework.types[0])
     factory, call = framework.factory
     return Recipe(
-        framework, initialiser=f"<{factory}>.{call.format(CLASS_NAME)}", type_name=framework.types[0]
+        framework, initialiser=f"<{factory}>.{call.format(_CLASS_NAME)}", type_name=framework.types[0]
     )
 
 
@@ -51,7 +57,7 @@ def wrapper_recipe(declared: TypeDeclaration) -> Recipe | None:
             r"\((?:final )?(Class|String)(?:<\?>)? \w+\)", syntax.field_text(method, "parameters")
         )
         if taken and syntax.field_text(method, "type") == declared.name:
-            argument = f"{CLASS_NAME}.class" + (".getName()" if taken[1] == "String" else "")
+            argument = f"{_CLASS_NAME}.class" + (".getName()" if taken[1] == "String" else "")
             return Recipe(
                 frameworks.wrapper(name), initialiser=f"<{name}>.{called}({argument})", type_name=name
             )
@@ -86,7 +92,7 @@ def _portable_initialiser(field: Variable) -> str | None:
         type_name = _public_type(head[0], field.owner, called=code[head.end() :])
         if is_own_class != (head[0] == field.owner.name) or not (is_own_class or type_name):
             return None
-        pieces += [code[end : head.start()], CLASS_NAME if is_own_class else f"<{type_name}>"]
+        pieces += [code[end : head.start()], _CLASS_NAME if is_own_class else f"<{type_name}>"]
         end = head.end()
     template = "".join([*pieces, code[end:]]).replace(",", ", ")
     # A constant among the arguments names some other subject than the class.

@@ -8,7 +8,7 @@ from lance_cli.edit import hosts, wrappers
 from lance_cli.edit.access import Access, Receiver
 from lance_cli.edit.conventions import Survey, calls_in
 from lance_cli.edit.declaration import NewLogger, recipe_for
-from lance_cli.edit.recipes import Recipe
+from lance_cli.edit.recipes import Recipe, standard_recipe
 from lance_cli.java import loggers, startup
 from lance_cli.java.declarations import TypeDeclaration, Unit
 from lance_cli.java.frameworks import LEVEL_OF
@@ -24,7 +24,7 @@ _GENERAL_NAME = re.compile(r"(?i)(?:[sm]?_|get)?log(?:ger)?(?:\(\))?")
 class Target:
     receiver: Receiver
     new: NewLogger | None = None
-    is_new_facade: bool = False  # the receiver is a qualified type that may need importing
+    is_template: bool = False  # the receiver is written as in a recipe, since its types may need importing
 
 
 class Targets:
@@ -65,7 +65,7 @@ class Targets:
         owner = slot.method.owner
         recipe = None if hosts.is_part_of_logging(owner) else self._recipe(owner.unit)
         if recipe and recipe.is_facade:
-            return Target(Receiver(recipe.type_name, recipe.framework, is_type=True), is_new_facade=True)
+            return Target(Receiver(f"<{recipe.type_name}>", recipe.framework, is_type=True), is_template=True)
         host = hosts.host_for(owner)
         new = self._new_logger(host, recipe) if host and recipe else None
         if new is None or new.recipe is None:
@@ -76,6 +76,19 @@ class Targets:
             is_early = slot.method.root.id in startup.early_members(new.host)
         code = None if is_early else access.spelling(new.recipe.name, new.is_static, new.host, [])
         return Target(Receiver(code, new.recipe.framework), new) if code else None
+
+    def fetched(self, slot: Slot) -> Target | None:
+        """The logger straight from its factory, for a class that has none and can take no field."""
+        owner = slot.method.owner
+        if hosts.host_for(owner) or hosts.is_part_of_logging(owner) or Access(slot).is_in_class_with_logger():
+            return None
+        recipe = self._recipe(owner.unit)
+        recipe = standard_recipe(recipe.framework) if recipe and recipe.annotation else recipe
+        # Other factories make a new logger on each call, or the reader would not know theirs for one.
+        if recipe is None or ">.getLog" not in recipe.initialiser:
+            return None
+        receiver = Receiver(recipe.initialiser, recipe.framework)
+        return Target(receiver, is_template=True) if self._is_callable(receiver, slot) else None
 
     def _find_recipe(self, unit: Unit) -> Recipe | None:
         return recipe_for(unit, self._project, self._survey.of(unit), self._settings)

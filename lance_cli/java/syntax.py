@@ -19,6 +19,7 @@ LOOPS = frozenset({"for_statement", "enhanced_for_statement", "while_statement",
 TRIES = frozenset({"try_statement", "try_with_resources_statement"})
 BLOCKS = frozenset({"block", "constructor_body"})
 TYPE_BODIES = frozenset({"class_body", "enum_body", "interface_body", "annotation_type_body"})
+RUNS_CODE = frozenset({"method_invocation", "object_creation_expression"})
 NESTED_BODIES = frozenset({"lambda_expression", "class_body", "switch_expression"})
 
 _BETWEEN_STATEMENTS = frozenset({"{", "}", ":", "switch_label", "line_comment", "block_comment"})

@@ -107,7 +107,12 @@ class Placing:
         """The one place where the method most likely lacks a log."""
         if slots := slots_of(method):
             scores = _Scores(slots, self._model, self._file(method.unit))
-            if slot := next(filter(is_open, filter(self._editor.can_log, scores.ranked)), None):
+            if slot := next(
+                filter(
+                    is_open, (slot for slot in scores.ranked if self._editor.can_log(slot, is_forced=True))
+                ),
+                None,
+            ):
                 return self._placement(slot, scores, "This is the likeliest place for a log in this method.")
         return None
 
@@ -118,7 +123,7 @@ class Placing:
         return self.at(slot, "You chose this place.") if slot else None
 
     def at(self, slot: Slot, reason: str) -> Placement | None:
-        if not self._editor.can_log(slot):
+        if not self._editor.can_log(slot, is_forced=True):
             return None
         method = slot.method
         others = [other for other in slots_of(method) if other.block is slot.block and other.gap != slot.gap]

@@ -1,5 +1,5 @@
 import pytest
-from edit_support import HELLO, SLF4J, Marked, statements_in
+from edit_support import HELLO, SLF4J, Marked, compile_and_run, statements_in
 
 from lance_cli.errors import LanceError
 
@@ -64,18 +64,51 @@ def test_uses_a_logger_that_is_imported_statically():
         f"class B {{ B() {{ f(); }} void f() {{}} }} class A extends B {{ {INSTANCE} void f() {{§}} }}",
         f"class B {{ static B NONE = new A(); }} class A extends B {{ {STATIC} A() {{§}} }}",
         "class A { transient Logger log = make(); void f() {§} }",
-        "interface A { default void f() {§} }",
-        "class A implements java.io.Serializable { void f() {§} }",
-        "class B extends RuntimeException {} class A extends B { void f() {§} }",
-        "class A extends org.library.Base { void f() {§} }",
         "class A extends java.util.logging.Handler { static final long serialVersionUID = 1; void f() {§} }",
         f"class A {{ {STATIC} void f() {{ switch (n) {{ case 1: a();§ // fall through\n case 2: }} }} }}",
     ],
 )
 def test_refuses(source):
     marked = Marked(SLF4J + source)
-    assert not marked.editor.can_log(marked.slots[0])
+    assert not marked.editor.can_log(marked.slots[0], is_forced=True)
     assert marked.code() is None
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "interface A { default void f() {§} }",
+        "class A implements java.io.Serializable { static final int N = 1; void f() {§} }",
+        "class B extends RuntimeException {} class A extends B { void f() {§} }",
+        "class A extends org.library.Base { void f() {§} }",
+        "class A extends Number { static Object o = new Object(); class B { void f() {§} } }",
+    ],
+)
+def test_a_class_that_can_take_no_field_logs_only_when_forced(source):
+    marked = Marked(SLF4J + source, framework="slf4j")
+    assert not marked.editor.can_log(marked.slots[0])
+    assert marked.editor.can_log(marked.slots[0], is_forced=True)
+    assert marked.code() == 'LoggerFactory.getLogger(A.class).info("Hello");'
+    assert statements_in(marked.edited()) == [HELLO]
+
+
+def test_the_implicit_serial_version_stays(tmp_path):
+    marked = Marked(
+        {
+            "Main.java": """import java.io.*;
+            class Plain implements Serializable { void f() {§} }
+            class Initialised implements Serializable { static Object o = new Object(); void f() {§} }
+            class Main {
+                public static void main(String[] arguments) {
+                    System.out.println(ObjectStreamClass.lookup(Plain.class));
+                    System.out.println(ObjectStreamClass.lookup(Initialised.class));
+                }
+            }"""
+        }
+    )
+    assert list(map(marked.editor.can_log, marked.slots)) == [False, True]
+    before = compile_and_run(tmp_path, marked.contents, [])
+    assert compile_and_run(tmp_path, {"Main.java": marked.edited()}, []) == before
 
 
 @pytest.mark.parametrize(
