@@ -1,5 +1,8 @@
 """The `lance` command, and the one boundary where failures become a line and an exit status."""
 
+import atexit
+import gc
+import os
 import re
 import sys
 from collections.abc import Sequence
@@ -25,10 +28,20 @@ def lance() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
-    status = _run(arguments)
-    is_hook = arguments[:2] == ["hook", "run"]
+    """Without `arguments`, it has the process to itself."""
+    if arguments is None and (arguments := sys.argv[1:])[:1] != ["train"]:
+        _tune_process()
+    status = _run(list(arguments))
+    is_hook = list(arguments[:2]) == ["hook", "run"]
     return 0 if is_hook and status == FAILED else status
+
+
+def _tune_process() -> None:
+    # The placer's matrices are too small for threads, which would only start and spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Syntax trees are many small objects that all stay until `Scope.forget`, or until the exit.
+    gc.disable()
+    atexit.register(gc.freeze)
 
 
 def _run(arguments: list[str]) -> int:

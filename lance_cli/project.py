@@ -6,7 +6,6 @@ import copy
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import lru_cache
 
 from lance_cli.errors import LanceError
 from lance_cli.java.declarations import TypeDeclaration, Unit
@@ -37,8 +36,16 @@ def is_generated(path: str, raw: bytes) -> bool:
     return bool(_GENERATED_PATH.search(path) or _GENERATED_MARK.search(raw[:4000]))
 
 
+def type_name_of(path: str) -> str:
+    return path.rpartition("/")[2].removesuffix(".java")
+
+
 class Project:
-    """Paths are relative to the project's root and use forward slashes."""
+    """Paths are relative to the project's root and use forward slashes.
+
+    A parsed file is kept as long as the project, since others point into it. Long runs therefore take a
+    new project now and then.
+    """
 
     def __init__(
         self,
@@ -50,13 +57,14 @@ class Project:
         self.logger_type = logger_type
         self.secret_names = secret_names
         self.java_paths = sorted(path for path in paths if path.endswith(".java"))
-        self._read = read
+        self._read, self._base = read, self
         self._overlay: dict[str, bytes] = {}
         self._overlay_units: dict[str, Unit] = {}
-        self._stored_unit = lru_cache(maxsize=3000)(self._parse)
+        self._stored_units: dict[str, Unit] = {}
+        self._asked: dict[str, set[str]] = {}  # the names that each file has looked for
         self._by_name: dict[str, list[str]] = {}
         for path in self.java_paths:
-            self._by_name.setdefault(path.rpartition("/")[2].removesuffix(".java"), []).append(path)
+            self._by_name.setdefault(type_name_of(path), []).append(path)
 
     def replacing(self, files: dict[str, bytes]) -> Project:
         """This project with other contents for some files. What is known of the rest is shared."""
@@ -68,11 +76,24 @@ class Project:
         return self._overlay[path] if path in self._overlay else self._read(path)
 
     def unit(self, path: str) -> Unit:
-        if path not in self._overlay:
-            return self._stored_unit(path)
-        if path not in self._overlay_units:
-            self._overlay_units[path] = self._parse(path)
-        return self._overlay_units[path]
+        units = self._overlay_units if path in self._overlay else self._stored_units
+        if path not in units:
+            units[path] = (self if path in self._overlay else self._base)._parse(path)
+        return units[path]
+
+    @property
+    def parsed_bytes(self) -> int:
+        return sum(len(unit.code) for unit in self._stored_units.values())
+
+    def names_behind(self, path: str) -> set[str]:
+        """What is known of a file so far holds until a Java file with one of these names changes."""
+        names: set[str] = set()
+        pending = [path]
+        while pending:
+            new = self._asked.get(pending.pop(), set()) - names
+            names |= new
+            pending += (other for name in new for other in self._by_name.get(name, ()))
+        return names
 
     def _parse(self, path: str) -> Unit:
         raw = self.read(path)
@@ -83,6 +104,7 @@ class Project:
     def find_type(self, qualified_name: str, near: str) -> TypeDeclaration | None:
         """Where modules declare the same name, the one closest to the file `near`."""
         names = qualified_name.split(".")
+        self._asked.setdefault(near, set()).update(names)
         for top, name in enumerate(names):
             paths = self._by_name.get(name, ())
             for path in sorted(paths, key=lambda path: -shared_start(path.split("/"), near.split("/"))):

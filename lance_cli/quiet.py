@@ -1,11 +1,11 @@
 """Default mode's policy: where people would not want a log, and where they always would."""
 
 import re
-from functools import lru_cache
 
 from lance_cli.java import syntax
 from lance_cli.java.blocks import caught_name, exit_of, uses
 from lance_cli.java.declarations import Unit
+from lance_cli.java.memo import per_unit
 from lance_cli.java.outline import Block, Method
 from lance_cli.project import is_generated
 
@@ -43,7 +43,7 @@ def may_speak(method: Method) -> bool:
     return not is_trivial(method) and not _is_generated(method.unit)
 
 
-@lru_cache(maxsize=16)
+@per_unit
 def _is_generated(unit: Unit) -> bool:
     return is_generated(unit.path, unit.source.raw)
 

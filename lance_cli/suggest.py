@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from lance_cli.edit.editor import Editor
 from lance_cli.edit.insertion import Insertion
+from lance_cli.java.outline import Block
 from lance_cli.java.slots import Slot
 from lance_cli.project import Project
 from lance_cli.propose.default import DefaultProposer
@@ -79,19 +80,16 @@ class Suggester:
         placed = self._default.place([request], threshold, lambda slot: True, _unreported)
         return [placement for _, placement in placed if self._default.level(request, placement)]
 
-    def reworded(self, suggestion: Suggestion, statement: Statement) -> Suggestion | None:
-        """The suggestion with another statement, if that passes the gate."""
-        insertion = self._insertion(suggestion.slot, statement, suggestion.here)
-        return replace(suggestion, statement=statement, insertion=insertion) if insertion else None
-
-    def _insertion(self, slot: Slot, statement: Statement, here: int | None) -> Insertion | None:
-        return self._editor.insertion(slot, statement, here) if vet(statement, slot.values()) else None
+    @property
+    def missed(self) -> dict[Block, float]:
+        """The confidence of the blocks that default mode has so far left below the threshold."""
+        return self._default.placing(_unreported).missed
 
     def _suggestion(self, proposal: Proposal) -> Suggestion | None:
         here = proposal.request.here
         for rank, candidate in enumerate(proposal.candidates):
             placement = candidate.placement
-            if insertion := self._insertion(placement.slot, candidate.statement, here):
+            if insertion := vetted_insertion(self._editor, placement.slot, candidate.statement, here):
                 others = proposal.candidates[rank + 1 :]
                 return Suggestion(
                     placement.slot,
@@ -105,6 +103,10 @@ class Suggester:
                     candidate.is_rewritten,
                 )
         return None
+
+
+def vetted_insertion(editor: Editor, slot: Slot, statement: Statement, here: int | None) -> Insertion | None:
+    return editor.insertion(slot, statement, here) if vet(statement, slot.values()) else None
 
 
 def _unreported(stage: str, done: int, total: int) -> None:

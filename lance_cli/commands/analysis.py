@@ -1,39 +1,31 @@
-"""Takes targets through the core."""
+"""Takes targets through the core: project by project, and a large one in batches on all cores."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache
-from itertools import chain
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
-from lance_cli.java.outline import Method
-from lance_cli.project import Project, is_generated, is_test
+from lance_cli.commands.batch import Batches, Outcome
+from lance_cli.java.source import Source
+from lance_cli.project import is_generated, is_test
 from lance_cli.report.findings import Findings
 from lance_cli.report.tally import Tally
 from lance_cli.report.terminal import complain, counted
-from lance_cli.selection.ignores import ignored_spans
-from lance_cli.selection.methods import Changes, first_error_line, method_at
 from lance_cli.selection.target import Target
 from lance_cli.settings import Settings
 from lance_cli.workspace.configuration import Configuration
 from lance_cli.workspace.dismissals import Dismissals
+from lance_cli.workspace.scope import Scope
 from lance_cli.workspace.snapshots import Snapshot
 
 if TYPE_CHECKING:
-    from lance_cli.java.declarations import Unit
-    from lance_cli.java.slots import Slot
-    from lance_cli.suggest import Request, Suggestion
+    from lance_cli.propose.habits import Habits
 
-
-@dataclass(slots=True)
-class _Selected:
-    target: Target
-    unit: Unit
-    methods: list[Method] = field(default_factory=list)
-    pointed_at: dict[int, Method] = field(default_factory=dict)  # by line
+# Batches are cut by size alone, so that the number of cores has no effect on the result.
+_BATCH_BYTES = 600_000
+_MOST_ROUNDS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,98 +37,79 @@ class Analysis:
 
     def findings(self, targets: list[Target]) -> list[Findings]:
         groups: dict[tuple[Snapshot, Settings], list[Target]] = {}
-        for target in targets:
+        for done, target in enumerate(targets):
+            self.tally.progress.update("Reading files", done, len(targets))
             settings = self.configuration.settings_in(target.file.parent)
             with self.tally.attempt(target.shown):
                 if _is_wanted(target) and not target.is_unchanged():
                     groups.setdefault((target.snapshot, settings), []).append(target)
-        return [findings for key, group in groups.items() for findings in self._in_project(*key, group)]
+        found: list[Findings] = []
+        for (snapshot, settings), group in groups.items():
+            piped = frozenset(target.path for target in group if target.piped is not None)
+            scope = Scope(snapshot, settings, {target.path: target.content for target in group}, piped)
+            found += self._reported(scope, group, self._outcomes(scope, group))
+            if len(groups) > 1:
+                scope.forget()
+        return found
 
-    def _in_project(
-        self, snapshot: Snapshot, settings: Settings, targets: list[Target]
-    ) -> Iterator[Findings]:
-        contents = {target.path: target.content for target in targets}
-        project = Project(
-            {*snapshot.paths, *contents},
-            lambda path: contents[path] if path in contents else snapshot.read(path),
-            settings.secret_names,
-            settings.framework,
-        )
-        files = list(self._select(project, targets))
-        if not files:
-            return
-        from lance_cli.suggest import Suggester  # Loads numpy, so not before there is a method.
+    def _habits(self, scope: Scope) -> Habits:
+        from lance_cli.workspace.habit_cache import habits_of
 
-        suggester = Suggester(project, settings, Path(settings.model) if settings.model else None)
-        requests = [request for selected in files for request in self._requests(selected)]
-        pointed_at = {method for selected in files for method in selected.pointed_at.values()}
-        dismissals, spans_of = Dismissals(snapshot.root), cache(ignored_spans)
+        return habits_of(scope, partial(self.tally.progress.update, "Reading the project's habits"))
 
-        def is_dismissed(slot: Slot) -> bool:
-            is_ignored = any(slot.block.node.start_byte in span for span in spans_of(slot.method.unit))
-            return slot.method not in pointed_at and (is_ignored or slot.block in dismissals)
+    def _outcomes(self, scope: Scope, targets: list[Target]) -> list[Outcome]:
+        batches = Batches(scope, targets, self.always, self.here, Dismissals(scope.snapshot.root))
+        if len(list(_cut(targets, range(len(targets))))) > 1:
+            return self._in_rounds(batches)
+        return batches.all_at_once(partial(self._habits, scope), self.tally.progress.update)
 
-        by_path: dict[str, list[Suggestion]] = {}
-        for suggestion in suggester.suggest(requests, self.tally.progress.update, is_dismissed):
-            by_path.setdefault(suggestion.slot.method.unit.path, []).append(suggestion)
+    def _in_rounds(self, batches: Batches) -> list[Outcome]:
+        """A log in one batch is a precedent for the others, so files that it may sway are looked at again."""
+        from lance_cli.propose.outlook import once_written
+        from lance_cli.workspace.cores import spread
+
+        habits = supposed = self._habits(batches.scope)
+        outcomes: dict[int, Outcome] = {}
+        numbers = list(range(len(batches.targets)))
+        for stage in ("Suggesting", *["Settling"] * _MOST_ROUNDS):
+            work, jobs = partial(batches.one_of_many, supposed), list(_cut(batches.targets, numbers))
+            done = spread(work, jobs, partial(self.tally.progress.update, stage))
+            outcomes.update(zip(numbers, (outcome for batch in done for outcome in batch), strict=True))
+            outlooks = {number: outcome.outlook for number, outcome in outcomes.items() if outcome.outlook}
+            supposed = once_written(habits, outlooks.values())
+            numbers = [number for number, outlook in outlooks.items() if outlook.may_gain_under(supposed)]
+            if not numbers:
+                break
+        return list(outcomes.values())
+
+    def _reported(self, scope: Scope, targets: list[Target], outcomes: list[Outcome]) -> Iterator[Findings]:
         self.tally.progress.close()
-        if suggester.rewrites and (count := sum(not one.is_rewritten for one in chain(*by_path.values()))):
+        if count := sum(outcome.not_rewritten for outcome in outcomes):
             complain(
                 f"the shipped model wrote {counted(count, 'statement')}: the given one had no safe answer"
             )
-        for selected in files:
-            suggestions = sorted(by_path.get(selected.target.path, ()), key=lambda one: one.insertion.line)
-            self._report_unanswered(selected, suggestions)
-            findings = Findings(selected.target, selected.unit, tuple(suggestions), project, suggester)
-            with self.tally.attempt(selected.target.shown):
-                if suggestions and findings.edited:
-                    self.tally.suggested += len(suggestions)
-                    yield findings
+        for target, outcome in zip(targets, outcomes, strict=True):
+            for line, cause in outcome.failures:
+                self.tally.fail(target.shown if line is None else f"{target.shown}:{line}", cause)
+            for line, remark in outcome.remarks:
+                complain(f"{target.shown}:{line}: {remark}")
+            self.tally.files += outcome.methods > 0
+            self.tally.methods += outcome.methods
+            self.tally.suggested += len(outcome.advice)
+            if outcome.advice:
+                yield Findings(target, scope, Source.read(target.content), outcome.advice, outcome.edited)
 
-    def _select(self, project: Project, targets: list[Target]) -> Iterator[_Selected]:
-        changes = Changes(project)
-        for done, target in enumerate(targets):
-            self.tally.progress.update("reading files", done, len(targets))
-            with self.tally.attempt(target.shown):
-                selected = _Selected(target, project.unit(target.path))
-                if target.is_whole:
-                    selected.methods = changes.methods_of(target, selected.unit)
-                selected.pointed_at = {
-                    line: method for line in target.lines if (method := method_at(selected.unit, line))
-                }
-                self._report_unreachable(selected)
-                methods = {*selected.methods, *selected.pointed_at.values()}
-                if methods:
-                    self.tally.files += 1
-                    self.tally.methods += len(methods)
-                    yield selected
 
-    def _requests(self, selected: _Selected) -> Iterator[Request]:
-        from lance_cli.suggest import Request
-
-        if self.here:
-            yield from (Request(method, True, line) for line, method in selected.pointed_at.items())
-            return
-        always = dict.fromkeys(selected.methods, self.always) | dict.fromkeys(
-            selected.pointed_at.values(), True
-        )
-        yield from (Request(method, always[method]) for method in always)
-
-    def _report_unreachable(self, selected: _Selected) -> None:
-        target = selected.target
-        missed = [line for line in target.lines if line not in selected.pointed_at]
-        if (target.is_whole or missed) and (line := first_error_line(selected.unit)):
-            self.tally.fail(f"{target.shown}:{line}", "cannot be parsed as Java; the code there was left out")
-            return
-        for line in missed:
-            self.tally.fail(f"{target.shown}:{line}", "no method or constructor holds this line")
-
-    def _report_unanswered(self, selected: _Selected, suggestions: list[Suggestion]) -> None:
-        answered = {suggestion.here if self.here else suggestion.slot.method for suggestion in suggestions}
-        for line, method in selected.pointed_at.items():
-            if (line if self.here else method) not in answered:
-                where = "before this line" if self.here else f"in {method.name}()"
-                complain(f"{selected.target.shown}:{line}: no safe place for a log statement {where}")
+def _cut(targets: list[Target], numbers: Sequence[int]) -> Iterator[list[int]]:
+    batch: list[int] = []
+    size = 0
+    for number in numbers:
+        if size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+        batch.append(number)
+        size += len(targets[number].content)
+    yield batch
 
 
 def _is_wanted(target: Target) -> bool:

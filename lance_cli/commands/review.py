@@ -7,13 +7,13 @@ import sys
 from collections import deque
 from dataclasses import replace
 
+from lance_cli.commands.revising import Reviser
 from lance_cli.commands.writing import in_work_tree
 from lance_cli.report import as_rich
-from lance_cli.report.findings import Findings
+from lance_cli.report.findings import Advice, Findings
 from lance_cli.report.tally import Tally
 from lance_cli.report.terminal import emit, note, visible
 from lance_cli.statement import LEVELS, Statement
-from lance_cli.suggest import Suggestion
 from lance_cli.workspace.atomic import replace_file
 from lance_cli.workspace.dismissals import Dismissals
 
@@ -47,7 +47,7 @@ class Review:
         return list(self._written.values())
 
     def _review_file(self, findings: Findings) -> None:
-        on_disk, accepted = findings.unit.source.raw, findings.only()
+        on_disk, accepted = findings.source.raw, findings.only()
         for suggestion in findings.suggestions:
             self._asked += 1
             if chosen := self._decide(findings, suggestion):
@@ -57,7 +57,7 @@ class Review:
                 self._written[id(findings.target)] = accepted
                 self._tally.written += 1
 
-    def _decide(self, findings: Findings, suggestion: Suggestion) -> Suggestion | None:
+    def _decide(self, findings: Findings, suggestion: Advice) -> Advice | None:
         wordings = deque([suggestion.statement, *suggestion.alternatives])
         self._show(findings, suggestion)
         while True:
@@ -69,7 +69,7 @@ class Review:
                 case "n":
                     return None
                 case "d":
-                    Dismissals(findings.target.snapshot.root).add(suggestion.slot.block)
+                    Dismissals(findings.target.snapshot.root).add(Reviser(findings).slot(suggestion).block)
                     return None
                 case "q":
                     raise EOFError
@@ -80,8 +80,8 @@ class Review:
                     for key, meaning in _ANSWERS.items():
                         note(f"{key} - {meaning}")
 
-    def _reworded(self, findings: Findings, suggestion: Suggestion, statement: Statement) -> Suggestion:
-        reworded = findings.suggester.reworded(suggestion, statement)
+    def _reworded(self, findings: Findings, suggestion: Advice, statement: Statement) -> Advice:
+        reworded = Reviser(findings).reworded(suggestion, statement)
         if reworded is None:
             note(
                 "Refused: a message must be short plain ASCII, with only values that are safe to read there."
@@ -90,7 +90,7 @@ class Review:
         self._show(findings, reworded)
         return reworded
 
-    def _show(self, findings: Findings, suggestion: Suggestion) -> None:
+    def _show(self, findings: Findings, suggestion: Advice) -> None:
         emit("\n" + as_rich.render([findings.only(suggestion)], self._explain, sys.stderr), sys.stderr)
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from tree_sitter import Node
 
@@ -17,26 +16,24 @@ from lance_cli.java.values import Values
 _STEPS_AHEAD = 4
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Slot:
     block: Block
     gap: int  # among the block's steps
     index: int  # among all of its statements, log calls included
     point: Point
     flow: Flow
+    _values: Values | None = None
 
     @property
     def method(self) -> Method:
         return self.block.method
 
     def values(self) -> Values:
-        return _values_at(self)
-
-
-@lru_cache(maxsize=64)
-def _values_at(slot: Slot) -> Values:
-    steps = slot.block.steps[slot.gap : slot.gap + _STEPS_AHEAD]
-    return Values(slot.point, slot.flow, [step.node for step in steps])
+        if self._values is None:
+            steps = self.block.steps[self.gap : self.gap + _STEPS_AHEAD]
+            self._values = Values(self.point, self.flow, [step.node for step in steps])
+        return self._values
 
 
 def statements_of(block: Block) -> list[Node]:

@@ -7,12 +7,15 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lance_cli.java.blocks import exit_of
-from lance_cli.java.outline import Block, Method
+from lance_cli.java.declarations import Unit
+from lance_cli.java.memo import per_unit
+from lance_cli.java.outline import Block, Method, outline
 from lance_cli.propose.exemplars import Site, terms_of
 from lance_cli.propose.situation import calls_in, polarity, situation
 from lance_cli.statement import LEVELS
@@ -132,6 +135,8 @@ def sites_of(methods: Iterable[Method]) -> list[Site]:
 
 @dataclass(frozen=True, slots=True)
 class Digest:
+    COLUMNS: ClassVar = 2 + len(LEVELS)
+
     keys: Keys
     counts: Counts  # for each gap: 1, whether it holds a log, and how many of each level
     sites: tuple[Site, ...]
@@ -141,7 +146,7 @@ class Digest:
         keys = np.concatenate(
             [gap_keys(method) for method in methods] or [np.zeros((0, len(_SALT)), np.uint64)]
         )
-        counts = np.zeros((len(keys), 2 + len(LEVELS)), np.float32)
+        counts = np.zeros((len(keys), cls.COLUMNS), np.float32)
         counts[:, 0] = 1
         for block, row in first_rows(methods).items():
             for gap, call in block.logs:
@@ -155,25 +160,55 @@ class Digest:
         return replace(self, counts=counts)
 
 
+@per_unit
+def digest_of(unit: Unit) -> Digest:
+    return Digest.of(outline(unit))
+
+
 class Tally:
-    """The summed counts of all the gaps that share a key."""
+    """The summed counts of all the gaps that share a key. Whole numbers add up alike in any order."""
 
     def __init__(self, keys: Keys, counts: Counts) -> None:
-        self._keys, owners = np.unique(keys.ravel(), return_inverse=True)
-        self._sums = np.zeros((len(self._keys) + 1, counts.shape[1]), np.float32)
-        for column in range(counts.shape[1]):
-            self._sums[:-1, column] = np.bincount(owners, counts[:, column].repeat(keys.shape[1]))
+        self.keys, owners = np.unique(keys.ravel(), return_inverse=True)
+        rows, columns = np.nonzero(counts)
+        width = counts.shape[1]
+        cells = owners.reshape(keys.shape)[rows] * width + columns[:, None]
+        sums = np.bincount(
+            cells.ravel(), counts[rows, columns].repeat(keys.shape[1]), (len(self.keys) + 1) * width
+        )
+        self.sums: Counts = sums.astype(np.float32).reshape(-1, width)  # the last row is for unknown keys
 
     @classmethod
-    def of(cls, digests: Iterable[Digest]) -> Tally:
+    def summed(cls, keys: Keys, sums: Counts) -> Tally:
+        tally = cls.__new__(cls)
+        tally.keys, tally.sums = keys, sums
+        return tally
+
+    @classmethod
+    def of(cls, digests: Iterable[Digest], without: Sequence[Digest] = ()) -> Tally:
         listed = [Digest.of([]), *digests]
         return cls(
-            np.concatenate([digest.keys for digest in listed]),
-            np.concatenate([digest.counts for digest in listed]),
+            np.concatenate([digest.keys for digest in (*listed, *without)]),
+            np.concatenate([digest.counts for digest in listed] + [-digest.counts for digest in without]),
         )
 
+    @classmethod
+    def sum(cls, tallies: Sequence[Tally]) -> Tally:
+        """Keys whose counts cancel out are dropped."""
+        keys = np.concatenate([tally.keys for tally in tallies])
+        total = cls(keys[:, None], np.concatenate([tally.sums[:-1] for tally in tallies]))
+        is_kept = total.sums[:-1].any(axis=1)
+        return cls.summed(total.keys[is_kept], total.sums[np.append(is_kept, True)])
+
+    @staticmethod
+    def look_up(keys: Keys, tallies: Sequence[Tally]) -> Counts:
+        """What the tallies add up to for the keys. Searching is quickest for distinct keys in order."""
+        distinct, places = np.unique(keys.ravel(), return_inverse=True)
+        counts: Counts = np.sum([tally[distinct] for tally in tallies], axis=0)
+        return counts[places.reshape(keys.shape)]
+
     def __getitem__(self, keys: Keys) -> Counts:
-        places = np.searchsorted(self._keys, keys)
-        if len(self._keys):
-            places[self._keys.take(places, mode="clip") != keys] = -1
-        return self._sums[places]
+        places = np.searchsorted(self.keys, keys)
+        if len(self.keys):
+            places[self.keys.take(places, mode="clip") != keys] = -1
+        return self.sums[places]

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import math
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lance_cli.propose.analogy import carried_over
+from lance_cli.propose.postings import Postings
 from lance_cli.propose.situation import Situation, calls_in, content_words, polarity
 from lance_cli.statement import Statement
 from lance_cli.words import words
@@ -70,34 +70,16 @@ def terms_of(around: Situation) -> tuple[str, ...]:
 class SiteIndex:
     """An inverted index of sites. Those of one file must be next to each other."""
 
-    def __init__(self, sites: Sequence[Site]) -> None:
+    def __init__(self, sites: Sequence[Site], postings: Postings | None = None) -> None:
         self.sites = sites
-        postings = defaultdict(list)
-        self.spans: dict[str, tuple[int, int]] = {}
-        for number, site in enumerate(sites):
-            self.spans[site.path] = self.spans.get(site.path, (number,))[0], number + 1
-            for term in site.terms:
-                postings[term].append(number)
-        self._postings = {term: np.array(numbers, np.int32) for term, numbers in postings.items()}
-        self._sizes = np.array([len(site.terms) for site in sites], np.float32)
+        self._postings = postings or Postings.of(
+            {path: [site.terms for site in own] for path, own in groupby(sites, lambda site: site.path)}
+        )
 
     def nearest(self, around: Situation, path: str, own_sites: Sequence[Site], count: int) -> list[Exemplar]:
         """The best distinct statements, with `own_sites` in place of the indexed ones of `path`."""
         terms = terms_of(around)
-        start, end = self.spans.get(path, (0, 0))
-        others = len(self.sites) - (end - start)
-        own_counts = Counter(term for site in self.sites[start:end] for term in site.terms)
-        weights = {}
-        scores = np.zeros(len(self.sites) + len(own_sites), np.float32)
-        for term in terms:
-            holders = self._postings.get(term, _NONE)
-            rarity = math.log((others + 20) / (len(holders) - own_counts[term] + 2))
-            weights[term] = _WEIGHTS[term[0]] * (2.0 if term[0] in "kK" else rarity)
-            scores[holders] += weights[term]
-        scores[start:end] = 0
-        scores[len(self.sites) :] = [sum(weights.get(term, 0) for term in site.terms) for site in own_sites]
-        sizes = np.concatenate([self._sizes, [len(site.terms) for site in own_sites]])
-        scores *= np.minimum(1, len(terms) / sizes) ** 0.4 / sum(weights.values())
+        scores = self._similarities(terms, path, own_sites)
         found: dict[object, Exemplar] = {}
         still_here = {word for term in terms if term[0] in "MCABL" for word in words(term[1:])}
         for number in _best(scores, 4 * count):
@@ -110,8 +92,26 @@ class SiteIndex:
                 found[key] = Exemplar(site, round(float(scores[number]), 4), adapted)
         return list(found.values())
 
-
-_NONE = np.zeros(0, np.int32)
+    def _similarities(
+        self, terms: Sequence[str], path: str, own_sites: Sequence[Site]
+    ) -> NDArray[np.float32]:
+        indexed = len(self.sites)
+        start, end = self._postings.spans.get(path, (0, 0))
+        by_term = self._postings.holders_of(terms)
+        holders = np.concatenate(by_term)
+        held = np.arange(len(terms)).repeat([len(numbers) for numbers in by_term])
+        is_elsewhere = (holders < start) | (holders >= end)
+        holders, held = holders[is_elsewhere], held[is_elsewhere]
+        rarities = np.log((indexed - (end - start) + 20) / (np.bincount(held, minlength=len(terms)) + 2))
+        weights = {
+            term: _WEIGHTS[term[0]] * (2.0 if term[0] in "kK" else rarity)
+            for term, rarity in zip(terms, rarities.tolist(), strict=True)
+        }
+        shared = np.bincount(holders, np.array([*weights.values()])[held], indexed)
+        own = [sum([weights.get(term, 0) for term in site.terms]) for site in own_sites]
+        sizes = np.concatenate([self._postings.sizes, [len(site.terms) for site in own_sites]])
+        scores = np.concatenate([shared, own]) * np.minimum(1, len(terms) / sizes) ** 0.4
+        return np.asarray(scores / sum(weights.values()), np.float32)
 
 
 def _best(scores: NDArray[np.float32], count: int) -> list[int]:

@@ -14,7 +14,7 @@ from lance_cli.java.declarations import TypeDeclaration, Unit
 from lance_cli.java.outline import Block, Method, outline
 from lance_cli.java.slots import Slot, slots_of, statements_of
 from lance_cli.propose import features
-from lance_cli.propose.digest import Digest
+from lance_cli.propose.digest import digest_of
 from lance_cli.propose.exemplars import Exemplar
 from lance_cli.propose.features import FileHabits
 from lance_cli.propose.habits import Habits
@@ -79,12 +79,12 @@ class _Plan:
 class Placing:
     def __init__(self, model: Model, habits: Habits, editor: Editor) -> None:
         self._model, self._habits, self._editor = model, habits, editor
+        self.missed: dict[Block, float] = {}  # the latest confidence of the blocks below the threshold
         self._latest: tuple[Unit, FileHabits] | None = None
 
     def _file(self, unit: Unit) -> FileHabits:
         if self._latest is None or self._latest[0] is not unit:
-            methods = outline(unit)
-            self._latest = unit, FileHabits(methods, Digest.of(methods), self._habits)
+            self._latest = unit, FileHabits(outline(unit), digest_of(unit), self._habits)
         return self._latest[1]
 
     def _placement(self, slot: Slot, scores: _Scores, reason: str) -> Placement:
@@ -175,6 +175,8 @@ class Placing:
         for scores in plan.scores:
             logged = {block for block in scores.slots[0].method.blocks if block.logs or block in plan.chosen}
             for block, confidence in sorted(scores.confidence.items(), key=lambda item: -item[1]):
+                if confidence < threshold and not quiet.is_covered(block, logged):
+                    self.missed[block] = confidence
                 is_swallowing = quiet.swallows_exception(block)
                 if (confidence < threshold and not is_swallowing) or quiet.is_covered(block, logged):
                     continue
@@ -194,6 +196,7 @@ class Placing:
                     plan.chosen[block] = self._placement(slot, scores, reason)
                     plan.given_a_logger.add(owner)
                     logged.add(block)
+                    self.missed.pop(block, None)
         return len(plan.chosen) - before
 
 

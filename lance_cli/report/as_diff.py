@@ -18,7 +18,7 @@ def render(found: list[Findings], explain: bool) -> bytes | str:
     lines = [as_concise.render(found, explain).encode()] if explain else []
     for findings in found:
         path = findings.target.shown if is_all_below else findings.target.path
-        lines += _file_patch(path, findings.unit.source.raw, findings.edited)
+        lines += _file_patch(path, findings.source.raw, findings.edited)
     patch = b"".join(lines)
     if sys.stdout.isatty():
         return "".join(visible(line.decode(errors="replace")) + "\n" for line in patch.splitlines())

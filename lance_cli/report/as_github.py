@@ -12,7 +12,7 @@ def render(found: list[Findings], explain: bool) -> str:
     for findings in found:
         path = findings.target.published.translate(_IN_PROPERTY)
         for suggestion in findings.suggestions:
-            title = f"Missing log statement in {suggestion.slot.method.name}".translate(_IN_PROPERTY)
+            title = f"Missing log statement in {suggestion.method}".translate(_IN_PROPERTY)
             lines = [suggestion.insertion.code, *(findings.explanation(suggestion) if explain else ())]
             message = "\n".join(lines).translate(_IN_MESSAGE)
             commands.append(f"::notice file={path},line={suggestion.insertion.line},title={title}::{message}")

@@ -13,7 +13,7 @@ def render(found: list[Findings], explain: bool) -> str:
             record = {
                 "path": findings.target.shown,
                 "line": insertion.line,
-                "method": suggestion.slot.method.name,
+                "method": suggestion.method,
                 "level": statement.level,
                 "template": statement.template,
                 "values": statement.values,

@@ -5,18 +5,15 @@ from __future__ import annotations
 import sys
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 from rich.console import Console
 from rich.syntax import Syntax
 from rich.text import Text
 
-from lance_cli.report.findings import Findings
+from lance_cli.report.findings import Advice, Findings
 from lance_cli.report.hunks import Row, hunks
 from lance_cli.report.terminal import visible
-
-if TYPE_CHECKING:
-    from lance_cli.suggest import Suggestion
 
 _LEVEL_STYLES = {"info": "blue", "warn": "yellow", "error": "red", "fatal": "red"}
 _SIGN_STYLES = {"+": "bold green", "-": "bold red", " ": "dim"}
@@ -32,7 +29,7 @@ def render(found: list[Findings], explain: bool, stream: TextIO | None = None) -
 
 
 def _file_view(findings: Findings, explain: bool) -> Iterator[Text]:
-    source = findings.unit.source
+    source = findings.source
     pending = sorted(findings.suggestions, key=lambda suggestion: suggestion.insertion.line)
     for rows in hunks(source.raw.splitlines(), findings.edited.splitlines()):
         shown = [suggestion for suggestion in pending if suggestion.insertion.line <= rows[-1].number]
@@ -49,11 +46,11 @@ def _file_view(findings: Findings, explain: bool) -> Iterator[Text]:
         yield Text()
 
 
-def _heading(findings: Findings, suggestion: Suggestion) -> Text:
+def _heading(findings: Findings, suggestion: Advice) -> Text:
     level = suggestion.statement.level
     return Text.assemble(
         (visible(findings.place(suggestion)), "bold"),
-        visible(f"  {suggestion.slot.method.name}()  "),
+        visible(f"  {suggestion.method}()  "),
         (level, _LEVEL_STYLES.get(level, "cyan")),
         (f"  {suggestion.confidence:.0%} confidence", "dim"),
     )

@@ -5,14 +5,10 @@ from __future__ import annotations
 import json
 import os
 import re
-from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from lance_cli.report.findings import Findings
+from lance_cli.report.findings import Advice, Findings
 from lance_cli.report.version import version
-
-if TYPE_CHECKING:
-    from lance_cli.suggest import Suggestion
 
 _RULE = {
     "id": "missing-log",
@@ -33,7 +29,7 @@ def render(found: list[Findings], explain: bool) -> str:
     return json.dumps(log, indent=2) + "\n"
 
 
-def _result(findings: Findings, suggestion: Suggestion, explain: bool) -> dict[str, object]:
+def _result(findings: Findings, suggestion: Advice, explain: bool) -> dict[str, object]:
     insertion = suggestion.insertion
     artifact = {"uri": quote(os.fsencode(findings.target.published))}
     # GitHub ignores `fixes`, so the message holds the statement too.

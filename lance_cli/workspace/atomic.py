@@ -1,10 +1,10 @@
 """Writes that leave a file either as it was or complete."""
 
 import os
-import secrets
 import stat
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from lance_cli.errors import LanceError
@@ -16,9 +16,8 @@ def replace_file(file: Path, expected: bytes | None, content: bytes, new_mode: i
     status = file.stat() if expected is not None else None
     if status and not (status.st_mode & stat.S_IWUSR and os.access(file, os.W_OK)):
         raise LanceError("read-only; nothing was written")
-    draft = file.with_name(f".lance-{secrets.token_hex(6)}.tmp")
     mode = 0o600 if status else new_mode
-    try:
+    with draft_beside(file) as draft:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             stream.write(content)
             stream.flush()
@@ -28,6 +27,14 @@ def replace_file(file: Path, expected: bytes | None, content: bytes, new_mode: i
         if contents_if_any(file) != expected:
             raise LanceError("changed since lance read it; nothing was written")
         draft.replace(file)
+
+
+@contextmanager
+def draft_beside(file: Path) -> Iterator[Path]:
+    """An unused name in the same folder. Whatever still has it in the end is removed."""
+    draft = file.with_name(f".lance-{os.urandom(6).hex()}.tmp")
+    try:
+        yield draft
     finally:
         draft.unlink(missing_ok=True)
 

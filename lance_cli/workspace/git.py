@@ -40,6 +40,10 @@ class Repository:
     def __init__(self, root: Path) -> None:
         self.root = root
 
+    def __reduce__(self) -> tuple[type[Repository], tuple[Path]]:
+        """Another process starts its own reader."""
+        return Repository, (self.root,)
+
     @classmethod
     def current(cls) -> Repository:
         return cls(Path(_output(Path.cwd(), "rev-parse", "--show-toplevel")).resolve())

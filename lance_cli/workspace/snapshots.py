@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
 from functools import cached_property
@@ -13,6 +14,7 @@ from lance_cli.errors import LanceError
 from lance_cli.workspace.git import Repository
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "build.sbt", "MODULE.bazel")
+_COARSEST_TICK = 2.0  # seconds, on FAT
 
 
 class Snapshot(ABC):
@@ -28,6 +30,10 @@ class Snapshot(ABC):
     @abstractmethod
     def load(self, path: str) -> bytes: ...
 
+    @abstractmethod
+    def version(self, path: str) -> str | None:
+        """Differs whenever the file's content does. None where only the content can tell."""
+
     def read(self, path: str) -> bytes | None:
         try:
             return self.load(path)
@@ -41,6 +47,8 @@ class Snapshot(ABC):
 class Folder(Snapshot):
     def __init__(self, root: Path) -> None:
         self.root = root
+        # A file that was written just now may be written again within one tick of its clock.
+        self._settled_before = time.time() - _COARSEST_TICK
 
     @cached_property
     def paths(self) -> Collection[str]:
@@ -58,12 +66,21 @@ class Folder(Snapshot):
     def load(self, path: str) -> bytes:
         return read_file(self.root / path)
 
+    def version(self, path: str) -> str | None:
+        try:
+            status = os.stat(f"{self.root}/{path}")  # noqa: PTH116 (a Path for each file would double the cost)
+        except OSError:
+            return None
+        is_settled = max(status.st_mtime, status.st_ctime) < self._settled_before
+        return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}" if is_settled else None
+
 
 class WorkTree(Folder):
     repository: Repository
 
     def __init__(self, repository: Repository) -> None:
-        self.root, self.repository = repository.root, repository
+        super().__init__(repository.root)
+        self.repository = repository
 
     @cached_property
     def untracked(self) -> list[str]:
@@ -96,6 +113,9 @@ class Stored(Snapshot):
         if path not in self.paths:
             raise LanceError("not known to git")
         return self.repository.read_blob(self.paths[path])
+
+    def version(self, path: str) -> str | None:
+        return self.paths.get(path)
 
 
 def project_around(folder: Path) -> Folder:

@@ -67,7 +67,7 @@ def test_a_line_without_a_safe_place_is_reported(suggest):
         ("Bad.java", b" " * 5_000_001, "Bad.java: larger than"),
         ("Bad.java", b"this is (not Java", "Bad.java:1: cannot be parsed"),
         ("Bad.java", java("remove").replace("));", ");").encode(), "Bad.java:14: cannot be parsed"),
-        ("Bad.java", b"class A { void f() " + b"{" * 9000 + b"}" * 9001, "Bad.java: nested too deeply"),
+        ("Bad.java", b"class A { void f() " + b"{" * 9000 + b"}" * 9001, "Bad.java: line 1 is nested beyond"),
         ("Bad.java:2", java("remove").encode(), "Bad.java:2: no method"),
         ("Bad.java:999", java("remove").encode(), "Bad.java:999: no method"),
         ("notes.txt", b"class A {}", "notes.txt: not a .java file"),
