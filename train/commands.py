@@ -14,6 +14,8 @@ app = typer.Typer(help="Build the data, and train, export and score the models."
 app.command()(data_commands.data)
 app.command()(data_commands.merge)
 app.command()(data_commands.tokenizer)
+app.command()(training_commands.pretrain)
+app.command()(training_commands.sweep)
 app.command()(training_commands.finetune)
 
 
@@ -26,13 +28,5 @@ def placer(run: Run = DEFAULT_RUN, preset: Preset = DEFAULT_PRESET) -> None:
     print_table("split", {"valid": train_placer(run, chosen.placer_files, chosen.placer_epochs)})
 
 
-@app.command()
-def export(run: Run = DEFAULT_RUN, preset: Preset = DEFAULT_PRESET) -> None:
-    """Write RUN/model, for `lance suggest --model`."""
-    from lance_train.package import export_run
-
-    parts = export_run(run, run / "model")
-    print(f"{run / 'model'} holds this run's {' and '.join(parts)}.")
-
-
+app.command()(training_commands.export)
 app.command("eval")(evaluate)

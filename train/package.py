@@ -1,12 +1,38 @@
-"""`lance train export`: gathers a run's placer and writer in a folder that `--model` takes."""
+"""`lance train export`: writes a run's placer and writer, or its rewriter, as a folder for `--model`."""
 
+import json
 import shutil
 from pathlib import Path
 
 from lance_cli.errors import LanceError
 from lance_cli.propose import model
-from lance_train.export import export_writer
-from lance_train.models import is_trained, writer_folder
+from lance_train.checkpoints import CHECKPOINT_FILE
+from lance_train.export import export_model, export_writer
+from lance_train.models import TOKENIZER_FILE, is_trained, load_trained, writer_folder
+from lance_train.paper.recipe import Scenario
+from lance_train.paper.training import LIMIT, finetuning_folder
+from lance_train.stage import read_origin
+from lance_train.storage import save_bytes
+
+
+def latest_scenario(run: Path) -> Scenario | None:
+    """That of the rewriter which the run trained last."""
+    times = {
+        scenario: (folder / CHECKPOINT_FILE).stat().st_mtime_ns
+        for scenario in Scenario
+        if is_trained(folder := finetuning_folder(run, scenario))
+    }
+    return max(times, key=times.__getitem__, default=None)
+
+
+def export_rewriter(folder: Path, target: Path) -> None:
+    export_model(load_trained(folder), folder / TOKENIZER_FILE, target / model.REWRITER_FOLDER)
+    description = {
+        "format": model.FORMAT,
+        "task": model.METHOD_TASK,
+        "max_tokens": read_origin(folder)[LIMIT],
+    }
+    save_bytes(target / model.DESCRIPTION_FILE, json.dumps(description).encode())
 
 
 def export_run(run: Path, target: Path) -> list[str]:
@@ -18,6 +44,8 @@ def export_run(run: Path, target: Path) -> list[str]:
             f"{run} holds no trained model: run `lance train finetune` or `lance train placer` first"
         )
     target.mkdir(parents=True, exist_ok=True)
+    if (target / model.DESCRIPTION_FILE).exists() and model.is_rewriter(target):
+        (target / model.DESCRIPTION_FILE).unlink()
     if has_writer:
         export_writer(run, target / model.WRITER_FOLDER)
     elif not (target / model.WRITER_FOLDER).exists():

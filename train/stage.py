@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from lance_cli.errors import LanceError
 from lance_train import devices
@@ -23,6 +24,8 @@ from lance_train.trainer import Trainer
 
 _ORIGIN_FILE = "origin.json"
 _TEACHER_FOLDER = "teacher"
+
+Origin = Mapping[str, str | int | None]
 
 
 @dataclass(frozen=True)
@@ -50,17 +53,17 @@ def train_stage(
     data: Data,
     settings: TrainSettings,
     begin: Callable[[], Start],
-    origin: Mapping[str, str | None],
+    origin: Origin,
     size: Size | None = None,
 ) -> Progress:
-    """`origin` holds the options that chose what `begin` returns: a resumed run may omit but not change them.
+    """`origin` names what the model depends on. A resumed run may omit these, but not change them.
 
     With a `size`, the model is shrunk to it, and learns from its former self as well as from the data.
     """
     origin = {**origin, "--shrink": size and str(size)}
     accelerator = devices.new_accelerator()
     if is_trained(folder):
-        _refuse_another_origin(folder, origin)
+        refuse_another_origin(folder, origin)
     elif accelerator.is_main_process:
         start = begin()
         if size:
@@ -72,8 +75,7 @@ def train_stage(
     with accelerator.main_process_first():
         training, validation = data.examples((folder / TOKENIZER_FILE).read_bytes())
     model = load_model(folder)
-    was_shrunk = json.loads((folder / _ORIGIN_FILE).read_bytes())["--shrink"]
-    teacher = load_model(folder / _TEACHER_FOLDER) if was_shrunk else None
+    teacher = load_model(folder / _TEACHER_FOLDER) if read_origin(folder)["--shrink"] else None
     return Trainer(model, training, validation, data.limits, settings, folder, teacher).train()
 
 
@@ -84,9 +86,16 @@ def _save_start(folder: Path, start: Start) -> None:
     save_checkpoint(folder / CHECKPOINT_FILE, start.model, Progress())
 
 
-def _refuse_another_origin(folder: Path, origin: Mapping[str, str | None]) -> None:
-    recorded = json.loads((folder / _ORIGIN_FILE).read_bytes())
+def read_origin(folder: Path) -> dict[str, Any]:
+    return dict(json.loads((folder / _ORIGIN_FILE).read_bytes()))
+
+
+def refuse_another_origin(folder: Path, origin: Origin) -> None:
+    recorded = read_origin(folder)
     for option, value in origin.items():
         if value is not None and value != recorded.get(option):
             began = f"with {option} {recorded[option]}" if recorded.get(option) else f"without {option}"
-            raise LanceError(f"{folder} was begun {began}: remove that folder, or use another --run")
+            raise LanceError(
+                f"{folder} was begun {began}, not with {value}: keep to that, remove the folder, "
+                "or use another --run"
+            )

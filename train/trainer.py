@@ -231,7 +231,7 @@ class Trainer:
 
     def _progress_bar(self) -> tqdm:
         return tqdm(
-            desc=self._folder.name,
+            desc=f"{self._folder.parent.name}/{self._folder.name}",
             total=1.0,
             initial=self._spent(),
             bar_format="{desc} {percentage:3.0f}%|{bar}| {remaining} left{postfix}",

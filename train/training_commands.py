@@ -1,12 +1,16 @@
-"""The stages that train a T5. Torch is imported only once one of them runs."""
+"""The stages that train and export a T5. Torch is imported only once one of them runs."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from lance_cli.errors import LanceError
-from lance_train.options import DEFAULT_PRESET, DEFAULT_RUN, Preset, Run
+from lance_train.options import DEFAULT_PRESET, DEFAULT_RUN, Preset, Run, print_table
+from lance_train.paper import recipe
+from lance_train.paper.recipe import Scenario, ScheduleName
 from lance_train.presets import PRESETS
 
 _PANEL = "In place of the preset's"
@@ -22,7 +26,8 @@ Start = Annotated[
     typer.Option(
         "--from",
         help="A T5 on the hub or in a folder, or a model that lance trained or exported. "
-        "The writer starts from google-t5/t5-small, or with `default` from the shipped one.",
+        "Default: random weights for the rewriter, and google-t5/t5-small for the writer. "
+        "`default` names the shipped writer.",
     ),
 ]
 Steps = Annotated[int | None, typer.Option(min=1, help="The budget, in updates.", rich_help_panel=_PANEL)]
@@ -51,10 +56,45 @@ Patience = Annotated[
 Compile = Annotated[bool, typer.Option("--compile", help="Compile the layers. Pays on long GPU runs.")]
 
 
+def pretrain(
+    scenario: Annotated[
+        Scenario, typer.Option(help="Masked tokens, the position of a missing log, or both.")
+    ] = recipe.BEST_SCENARIO,
+    start: Start = None,
+    steps: Steps = None,
+    minutes: Minutes = None,
+    batch: Batch = None,
+    micro_batch: MicroBatch = None,
+    learning_rate: LearningRate = None,
+    dropout: Dropout = None,
+    patience: Patience = None,
+    compile: Compile = False,
+    run: Run = DEFAULT_RUN,
+    preset: Preset = DEFAULT_PRESET,
+) -> None:
+    """Pre-train the paper's model."""
+    options = _options(locals())
+    if scenario is Scenario.none:
+        raise LanceError(
+            "the scenario `none` has no pre-training: run `lance train finetune --scenario none`"
+        )
+    from lance_train.paper.training import Study
+
+    Study(run, preset, start).pretrain(scenario, options)
+
+
 def finetune(
     task: Annotated[
         Task, typer.Option(help="The paper's whole-method rewriter, or the writer of messages.")
     ] = Task.method,
+    scenario: Annotated[
+        Scenario | None,
+        typer.Option(help="The rewriter's pre-training. Default: denoising, for which --from may stand in."),
+    ] = None,
+    schedule: Annotated[
+        ScheduleName | None,
+        typer.Option(help="The rewriter's. Default: the best in the run's sweep, or else in the paper's."),
+    ] = None,
     start: Start = None,
     shrink: Annotated[
         str | None,
@@ -78,21 +118,98 @@ def finetune(
     run: Run = DEFAULT_RUN,
     preset: Preset = DEFAULT_PRESET,
 ) -> None:
-    """Fine-tune a T5."""
-    if task is Task.method:
-        raise LanceError("the paper's rewriter cannot be trained yet; use --task message for the writer")
+    """Fine-tune the paper's model, or the default model's writer."""
+    options = _options(locals())
+    if task is Task.message and (scenario or schedule):
+        raise LanceError("--scenario and --schedule belong to --task method")
     from lance_train.finetune import finetune_writer
+    from lance_train.paper.sweep import best_schedule
+    from lance_train.paper.training import Study, finetuning_folder, pretraining_folder, recorded_schedule
     from lance_train.pruning import Size
 
-    settings = PRESETS[preset].writer.with_options(
-        steps=steps,
-        minutes=minutes,
-        batch_size=batch,
-        micro_batch=micro_batch,
-        learning_rate=learning_rate,
-        dropout=dropout,
-        patience=patience,
-        distillation=distillation,
-        compile=compile,
+    size = Size.parse(shrink) if shrink else None
+    if task is Task.message:
+        finetune_writer(run, start, PRESETS[preset].writer.with_options(**options), size)
+        return
+    starts_elsewhere = start and not pretraining_folder(run, recipe.BEST_SCENARIO).exists()
+    scenario = scenario or (Scenario.none if starts_elsewhere else recipe.BEST_SCENARIO)
+    folder = finetuning_folder(run, scenario)
+    schedule = schedule or recorded_schedule(folder) or best_schedule(run, scenario)
+    Study(run, preset, start).finetune(folder, scenario, schedule, PRESETS[preset].finetuning, options, size)
+
+
+def sweep(
+    scenarios: Annotated[
+        list[Scenario] | None, typer.Option("--scenario", help="Only these. May be repeated.")
+    ] = None,
+    schedules: Annotated[
+        list[ScheduleName] | None, typer.Option("--schedule", help="Only these. May be repeated.")
+    ] = None,
+    start: Start = None,
+    steps: Steps = None,
+    minutes: Minutes = None,
+    batch: Batch = None,
+    micro_batch: MicroBatch = None,
+    dropout: Dropout = None,
+    compile: Compile = False,
+    run: Run = DEFAULT_RUN,
+    preset: Preset = DEFAULT_PRESET,
+) -> None:
+    """Fine-tune each scenario under each schedule, and print the paper's Table 2."""
+    options = _options(locals())
+    from lance_train.paper.sweep import sweep
+    from lance_train.paper.training import Study
+
+    study = Study(run, preset, start)
+    if scores := sweep(study, scenarios or list(Scenario), schedules or list(ScheduleName), options):
+        correct: dict[str, dict[str, float]] = defaultdict(dict)
+        losses: dict[str, dict[str, float]] = defaultdict(dict)
+        for (scenario, schedule), score in scores.items():
+            correct[scenario][schedule] = round(score.correct, 2)
+            losses[scenario][schedule] = score.validation_loss
+        print_table(f"Table 2: % correct of {score.instances:,}", correct)
+        print_table("validation loss", losses)
+        print_table("the paper's Table 2", recipe.PUBLISHED_TABLE_2)
+
+
+def export(
+    task: Annotated[
+        Task | None,
+        typer.Option(
+            help="The rewriter, or the placer and the writer. Default: a rewriter, if there is one."
+        ),
+    ] = None,
+    scenario: Annotated[
+        Scenario | None, typer.Option(help="Which rewriter. Default: the one that was trained last.")
+    ] = None,
+    run: Run = DEFAULT_RUN,
+    preset: Preset = DEFAULT_PRESET,
+) -> None:
+    """Write RUN/model, for `lance suggest --model`."""
+    if task is Task.message and scenario:
+        raise LanceError("--scenario belongs to --task method")
+    from lance_train.package import export_rewriter, export_run, latest_scenario
+    from lance_train.paper.training import finetuning_folder
+
+    target = run / "model"
+    scenario = None if task is Task.message else scenario or latest_scenario(run)
+    if scenario or task is Task.method:
+        export_rewriter(finetuning_folder(run, scenario or recipe.BEST_SCENARIO), target)
+        print(f"{target} holds this run's rewriter, of the scenario {scenario}.")
+    else:
+        print(f"{target} holds this run's {' and '.join(export_run(run, target))}.")
+
+
+def _options(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a command's arguments that replace a setting of the preset."""
+    names = (
+        "steps",
+        "minutes",
+        "micro_batch",
+        "learning_rate",
+        "dropout",
+        "patience",
+        "distillation",
+        "compile",
     )
-    finetune_writer(run, start, settings, Size.parse(shrink) if shrink else None)
+    return {name: arguments.get(name) for name in names} | {"batch_size": arguments["batch"]}

@@ -77,6 +77,15 @@ def fit_vocabulary(
     return Vocabulary(cut.SerializeToString(), [origin(index) for index in kept])
 
 
+def with_marks(vocabulary: Vocabulary, marks: list[str]) -> Vocabulary:
+    """Adds pieces that are never split."""
+    model = ModelProto.FromString(vocabulary.proto)
+    missing = sorted(set(marks) - {piece.piece for piece in model.pieces})
+    for mark in missing:
+        model.pieces.add(piece=mark, type=ModelProto.SentencePiece.USER_DEFINED)
+    return Vocabulary(model.SerializeToString(), vocabulary.origins + [[] for _ in missing])
+
+
 def _make_lossless(model: ModelProto) -> None:
     model.normalizer_spec.name = "identity"
     model.normalizer_spec.precompiled_charsmap = b""

@@ -119,11 +119,12 @@ def pairs(run: Path, dataset: Dataset, seed: int = 0) -> Iterator[Pair]:
         chance = random.Random(seed)
         return (masked(row["text"], chance) for row in rows(run, dataset))
     if dataset == Dataset.position:
-        return (
-            Pair(POSITION_PREFIX + found.source, f"{found.before}{LOG_MARK} {found.after}")
-            for found in instances(run, dataset)
-        )
+        return map(marked, instances(run, dataset))
     return (Pair(found.source, found.target) for found in instances(run, dataset))
+
+
+def marked(found: Instance) -> Pair:
+    return Pair(POSITION_PREFIX + found.source, f"{found.before}{LOG_MARK} {found.after}")
 
 
 def masked(text: str, chance: random.Random) -> Pair:
