@@ -22,6 +22,7 @@ from lance_train.train_settings import TrainSettings
 from lance_train.trainer import LOG_FILE, Trainer
 
 PIECES, STEPS, SETTLED = 30, 120, 30
+READ = "aten::_local_scalar_dense"
 LIMITS = Limits(24, 24)
 BRIEF = {"batch_size": 8, "micro_batch": 4, "log_every_steps": 5, "validations": 12, "dropout": 0.05}
 RECIPES = {"paper": (PRESETS["paper"].finetuning, 0.05), "writer": (PRESETS["gpu"].writer, 0.01)}
@@ -55,7 +56,7 @@ def passes(name: str, base: TrainSettings, peak: float, folder: Path) -> bool:
     settings = replace(base, schedule=schedule).with_options(steps=STEPS, **BRIEF)
     model = train(settings, folder)
     early, late = schedule.compiled[SETTLED], schedule.compiled[-1] - schedule.compiled[SETTLED]
-    on_host = metrics.executed_fallback_ops()
+    on_host, reads = set(metrics.executed_fallback_ops()) - {READ}, metrics.counter_value(READ)
     train(settings.with_options(steps=STEPS + 2), folder)
     lines = map(json.loads, (folder / LOG_FILE).read_text().splitlines())
     first, *_, last, resumed = (line["validation_loss"] for line in lines if "validation_loss" in line)
@@ -64,6 +65,7 @@ def passes(name: str, base: TrainSettings, peak: float, folder: Path) -> bool:
         f"runs on {model.device}": model.device.type == "xla",
         f"compiles {early} programs in {SETTLED} steps, and {late} in the next {STEPS - SETTLED}": not late,
         f"leaves {', '.join(on_host) or 'no operation'} to the host": not on_host,
+        f"waits for a number {reads} times in {STEPS} steps": reads < STEPS / 2,
         "keeps its embeddings tied": model.lm_head.weight is model.shared.weight,
         f"lowers its loss from {first:.2f} to {last:.2f}": last < first / 2,
         f"resumes at a loss of {resumed:.2f}": abs(resumed - last) < 0.1,

@@ -70,8 +70,10 @@ class Trainer:
         self._recent_loss, self._recent_tokens = self._zero(), 0
         self._drop_log_after_checkpoint()
         devices.run_pending(device)
+        self._clocks = time.monotonic(), time.process_time()
 
     def train(self) -> Progress:
+        """Validating and saving take nothing from a budget in minutes."""
         settings, progress = self._settings, self._progress
         if not settings.patience:
             progress.best_loss, progress.validations_since_best = None, 0
@@ -88,10 +90,12 @@ class Trainer:
                     bar.set_postfix_str(f"step {progress.step}, loss {loss:.3f}", refresh=False)
                 if validate and self._validation:
                     self._validate()
+                    self._lap()
                 overdue = progress.wall_seconds - saved_at >= 60 * settings.checkpoint_every_minutes
                 if overdue or self._finished():
                     self._save()
                     saved_at = progress.wall_seconds
+                    self._lap()
                 bar.update(self._spent() - bar.n)
         self._accelerator.wait_for_everyone()
         return progress
@@ -111,17 +115,21 @@ class Trainer:
 
     def _timed_step(self, plans: Iterator[Plan], rate: float) -> None:
         progress, processes = self._progress, self._accelerator.num_processes
-        wall_start, cpu_start = time.monotonic(), time.process_time()
         plan = next(plans)
         self._step(plan, rate)
-        seconds = time.monotonic() - wall_start
+        seconds, cpu_seconds = self._lap()
         if processes > 1 and self._settings.minutes:
             # All processes must share one clock, or they would stop at different steps.
             seconds = self._total(torch.tensor(seconds).to(self._device)) / processes
         progress.step += 1
         progress.examples += len(plan.indices)
         progress.wall_seconds += seconds
-        progress.cpu_seconds += (time.process_time() - cpu_start) * processes
+        progress.cpu_seconds += cpu_seconds * processes
+
+    def _lap(self) -> tuple[float, float]:
+        """Seconds on the clock and of the processor since the last call."""
+        before, self._clocks = self._clocks, (time.monotonic(), time.process_time())
+        return self._clocks[0] - before[0], self._clocks[1] - before[1]
 
     def _step(self, plan: Plan, rate: float) -> None:
         accelerator, settings = self._accelerator, self._settings

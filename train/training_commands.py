@@ -165,7 +165,7 @@ def sweep(
         correct: dict[str, dict[str, float]] = defaultdict(dict)
         losses: dict[str, dict[str, float]] = defaultdict(dict)
         for (scenario, schedule), score in scores.items():
-            correct[scenario][schedule] = round(score.correct, 2)
+            correct[scenario][schedule] = score.correct
             losses[scenario][schedule] = score.validation_loss
         print_table(f"Table 2: % correct of {score.instances:,}", correct)
         print_table("validation loss", losses)

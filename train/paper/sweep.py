@@ -1,17 +1,20 @@
 """The paper's search: each scenario fine-tuned under each schedule, and scored on the validation set."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+from sentencepiece import SentencePieceProcessor
+
 from lance_cli.errors import LanceError
 from lance_cli.propose.rewriter import Rewriter
 from lance_train import devices
 from lance_train.checkpoints import CHECKPOINT_FILE, read_progress
-from lance_train.models import is_finished
+from lance_train.evaluation import paper_results
+from lance_train.models import TOKENIZER_FILE, is_finished
 from lance_train.package import export_rewriter
 from lance_train.paper import datasets, recipe
 from lance_train.paper.datasets import Dataset, Instance
@@ -25,18 +28,22 @@ _SCORE_FILE = "score.json"
 
 
 class Score(NamedTuple):
-    correct: float  # percent of the instances, with level, position and message all right
+    table_3: dict[str, float]
     validation_loss: float
     instances: int
     step: int
+
+    @property
+    def correct(self) -> float:
+        """The percentage with level, position and message all right."""
+        return self.table_3["+++"]
 
 
 def sweep(
     study: Study, scenarios: Sequence[Scenario], schedules: Sequence[ScheduleName], options: Mapping[str, Any]
 ) -> dict[tuple[Scenario, ScheduleName], Score]:
     """Pre-trains first where that is still to do. Only the main process gets the scores."""
-    instances = list(islice(datasets.instances(study.run, Dataset.valid), study.preset.search_instances))
-    if not instances:
+    if not datasets.size(study.run, Dataset.valid):
         raise LanceError(f"{study.run} has no validation set: give `lance train data` more code that logs")
     accelerator, scores = devices.new_accelerator(), {}
     for scenario, schedule in product(scenarios, schedules):
@@ -45,7 +52,7 @@ def sweep(
         folder = _folder(study.run, scenario, schedule)
         study.finetune(folder, scenario, schedule, study.preset.search, options)
         if accelerator.is_main_process:
-            scores[scenario, schedule] = _score(folder, instances)
+            scores[scenario, schedule] = _score(study, folder)
         accelerator.wait_for_everyone()
     return scores
 
@@ -60,15 +67,6 @@ def best_schedule(run: Path, scenario: Scenario) -> ScheduleName:
     return min(ranks, key=ranks.__getitem__)
 
 
-def percent_correct(instances: Sequence[Instance], outputs: Sequence[str | None]) -> float:
-    correct = 0
-    for found, output in zip(instances, outputs, strict=True):
-        expected, predicted = (read_output(found.source, text)[0] for text in (found.target, output))
-        if expected is not None:
-            correct += all(Trial(found.project, found.path, found.line, expected, predicted).as_in_paper())
-    return 100 * correct / len(instances)
-
-
 def _folder(run: Path, scenario: Scenario, schedule: ScheduleName) -> Path:
     return run / "sweep" / f"{scenario}.{schedule}"
 
@@ -78,15 +76,30 @@ def _stored(folder: Path) -> Score | None:
     return Score(**json.loads(file.read_bytes())) if file.exists() else None
 
 
-def _score(folder: Path, instances: Sequence[Instance]) -> Score:
+def _score(study: Study, folder: Path) -> Score:
     step = read_progress(folder / CHECKPOINT_FILE).step
     if (score := _stored(folder)) and score.step == step:
         return score
+    instances = list(islice(_fitting_instances(study, folder), study.preset.search_instances))
+    if not instances:
+        raise LanceError(f"no method in the validation set of {study.run} is short enough for this preset")
     with TemporaryDirectory(dir=folder) as exported:
         export_rewriter(folder, Path(exported))
         outputs = Rewriter(Path(exported)).rewrite([found.source for found in instances])
-    last_line = json.loads((folder / LOG_FILE).read_bytes().splitlines()[-1])
-    loss = last_line.get("validation_loss", float("inf"))
-    score = Score(percent_correct(instances, outputs), loss, len(instances), step)
+    trials = [
+        Trial(found.project, found.path, found.line, expected, *read_output(found.source, output))
+        for found, output in zip(instances, outputs, strict=True)
+        if (expected := read_output(found.source, found.target)[0])
+    ]
+    loss = json.loads((folder / LOG_FILE).read_bytes().splitlines()[-1])["validation_loss"]
+    score = Score(paper_results.summary(trials)["table_3"], loss, len(trials), step)
     save_bytes(folder / _SCORE_FILE, json.dumps(score._asdict()).encode())
     return score
+
+
+def _fitting_instances(study: Study, folder: Path) -> Iterator[Instance]:
+    """Those whose answer the model has room to write."""
+    tokenizer = SentencePieceProcessor(model_file=str(folder / TOKENIZER_FILE))
+    for found in datasets.instances(study.run, Dataset.valid):
+        if len(tokenizer.encode(found.target)) < study.preset.max_tokens:
+            yield found
