@@ -1,7 +1,6 @@
 """Tokenised examples in flat arrays, mapped from disk: the paper has seven million."""
 
 import hashlib
-import io
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from lance_cli.errors import LanceError
-from lance_train.storage import save_bytes
+from lance_train.storage import writing
 
 SOURCE, TARGET = 0, 1
 
@@ -92,16 +91,15 @@ def tokenized(text: Pairs, tokenizer: bytes, limits: Limits, cache: Path) -> Exa
     processor = SentencePieceProcessor(model_proto=tokenizer)
     dtype = np.min_scalar_type(processor.get_piece_size())
     if not lengths_file.exists():
-        cache.mkdir(parents=True, exist_ok=True)
         pairs, lengths = text.read(), [Examples.of([]).lengths]
-        with tokens_file.open("wb") as output:
+        with writing(tokens_file) as output:
             while chunk := list(islice(pairs, _PAIRS_AT_ONCE)):
                 examples = _encode(chunk, processor, limits, text.cuts_sources)
                 output.write(examples.tokens.astype(dtype).tobytes())
                 lengths.append(examples.lengths)
         # Written last: it marks the tokens as complete.
-        np.save(content := io.BytesIO(), np.concatenate(lengths))
-        save_bytes(lengths_file, content.getvalue())
+        with writing(lengths_file) as output:
+            np.save(output, np.concatenate(lengths))
     if not tokens_file.stat().st_size:
         return Examples.of([])
     return Examples(np.memmap(tokens_file, dtype, "r"), np.load(lengths_file))

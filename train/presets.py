@@ -112,7 +112,7 @@ PRESETS = {
         tokenizer_pieces=1000,
         tokenizer_sentences=2000,
         shape=Shape(layers=2, width=64, feed_forward=128, heads=2),
-        max_tokens=256,
+        max_tokens=512,
         pretraining=_BRIEF.with_options(steps=40),
         search=_BRIEF.with_options(steps=10),
         finetuning=_BRIEF.with_options(steps=300),

@@ -84,14 +84,15 @@ def read_output(source: str, output: str | None) -> tuple[Answer | None, bool]:
     return Answer((added.position,), added.position, added.statement, added.code) if added else None, False
 
 
-def percent_correct(instances: Sequence[Instance], outputs: Sequence[str | None]) -> float:
-    """The raw outputs whose level, position and message are all right, as in the paper's Table 2."""
-    verdicts = []
+def raw_trials(instances: Sequence[Instance], outputs: Sequence[str | None]) -> list[Trial]:
+    """Straight from the paper's datasets, with no repository at hand. Enough for `as_in_paper`."""
+    trials = []
     for found, output in zip(instances, outputs, strict=True):
         expected = Answer((found.position,), found.position, Statement(found.level, ("",)), found.statement)
-        trial = Trial(found.project, found.path, found.line, expected, *read_output(found.source, output))
-        verdicts.append(all(trial.as_in_paper()))
-    return 100 * fmean(verdicts)
+        trials.append(
+            Trial(found.project, found.path, found.line, expected, *read_output(found.source, output))
+        )
+    return trials
 
 
 def _arguments(code: str) -> str:

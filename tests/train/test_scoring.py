@@ -9,7 +9,7 @@ from lance_cli.statement import Statement
 from lance_train.evaluation import one_removed, paper_results, samples
 from lance_train.evaluation.intervals import share
 from lance_train.paper.datasets import Instance
-from lance_train.scoring import Answer, Trial, percent_correct, read_output, similarity
+from lance_train.scoring import Answer, Trial, raw_trials, read_output, similarity
 
 # The places @1, @2 and @3 follow 7, 11 and 64 tokens.
 METHOD = f"void f(String host) {{ @1 open(); @2 send({', '.join('x' * 25)}); @3 }}"
@@ -61,7 +61,7 @@ def test_table_3_has_every_combination_and_wrong_syntax():
 def test_table_2_counts_what_is_right_in_all_three():
     before, after = text("@2", "HERE").split(" HERE ")
     instance = Instance("p", "A.java", 1, 0, 0, "warn", before, joined(tokens(AUTHORS)), after)
-    assert percent_correct([instance] * 10, list(OUTPUTS.values())) == 10
+    assert sum(all(trial.as_in_paper()) for trial in raw_trials([instance] * 10, list(OUTPUTS.values()))) == 1
 
 
 def test_table_4_goes_by_the_authors_level():

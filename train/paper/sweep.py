@@ -20,7 +20,7 @@ from lance_train.paper import datasets, recipe
 from lance_train.paper.datasets import Dataset, Instance
 from lance_train.paper.recipe import Scenario, ScheduleName
 from lance_train.paper.training import Study, pretraining_folder
-from lance_train.scoring import Trial, read_output
+from lance_train.scoring import raw_trials
 from lance_train.storage import save_bytes
 from lance_train.trainer import LOG_FILE
 
@@ -86,11 +86,7 @@ def _score(study: Study, folder: Path) -> Score:
     with TemporaryDirectory(dir=folder) as exported:
         export_rewriter(folder, Path(exported))
         outputs = Rewriter(Path(exported)).rewrite([found.source for found in instances])
-    trials = [
-        Trial(found.project, found.path, found.line, expected, *read_output(found.source, output))
-        for found, output in zip(instances, outputs, strict=True)
-        if (expected := read_output(found.source, found.target)[0])
-    ]
+    trials = raw_trials(instances, outputs)
     loss = json.loads((folder / LOG_FILE).read_bytes().splitlines()[-1])["validation_loss"]
     score = Score(paper_results.summary(trials)["table_3"], loss, len(trials), step)
     save_bytes(folder / _SCORE_FILE, json.dumps(score._asdict()).encode())
