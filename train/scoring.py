@@ -1,6 +1,5 @@
 """Scores predicted statements against the ones that their authors wrote, whatever kind of model made them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -96,8 +95,12 @@ def raw_trials(instances: Sequence[Instance], outputs: Sequence[str | None]) -> 
 
 
 def _arguments(code: str) -> str:
-    """The paper's message: all between the call's parentheses, without spaces."""
-    return re.sub(r"^(?:[\w.]+\(\)\.)*[\w.]+\(|\);$", "", re.sub(r"\s", "", "".join(tokens(code))))
+    """The paper's message: all between the last call's parentheses, without spaces."""
+    parts, depth, start = tokens(code), 0, 0
+    for index, part in enumerate(parts):
+        start = index if part == "(" and not depth else start
+        depth += (part == "(") - (part == ")")
+    return "".join("".join(parts[start:]).split())
 
 
 def inline(statement: Statement) -> str:

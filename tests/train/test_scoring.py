@@ -93,6 +93,12 @@ def test_concatenation_is_the_same_message_but_not_in_the_paper():
     assert verdicts["all_three"] and not verdicts["message_as_in_paper"]
 
 
+def test_a_logger_fetched_on_the_spot_is_no_part_of_the_message():
+    right = TRIALS[0]
+    code = 'LoggerFactory.getLogger(A.class).warn("Could not send to {}", /* ( */ host);'
+    assert replace(right, predicted=replace(right.predicted, code=code)).verdicts()["message_as_in_paper"]
+
+
 def test_the_review_sample_is_of_other_messages_in_the_right_place_and_level():
     cases = samples.for_review(TRIALS)
     assert len(cases) == 2 and sum("could not send" in case for case in cases) == 1
