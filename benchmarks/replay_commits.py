@@ -11,11 +11,12 @@ import json
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
+
+from checkouts import LANCE, clone_of, git, staged_commits
 
 
 @dataclass(frozen=True)
@@ -28,30 +29,19 @@ class Replay:
     crashed: bool
 
 
-def git(folder: Path, *arguments: str) -> str:
-    return subprocess.check_output(["git", *arguments], cwd=folder, text=True, errors="replace")
-
-
 def replays(repository: Path, ref: str, count: int, options: list[str]) -> Iterator[Replay]:
-    """Merges are left out, as no hook runs on a clean one. So are commits whose parent is not there."""
-    history = git(repository, "rev-list", "--parents", "--no-merges", "--min-parents=1", f"-{count}", ref)
-    with tempfile.TemporaryDirectory() as folder:
-        clone = Path(folder)
-        git(clone, "clone", "--quiet", "--shared", "--no-checkout", str(repository.resolve()), ".")
-        for commit, parent in map(str.split, reversed(history.splitlines())):
-            git(clone, "update-ref", "--no-deref", "HEAD", parent)
-            git(clone, "read-tree", commit)
-            yield replay_staged(clone, commit, options)
+    with clone_of(repository) as clone:
+        for commit, java_files in staged_commits(clone, count, git(repository, "rev-parse", ref).strip()):
+            yield replay_staged(clone, commit, len(java_files), options)
 
 
-def replay_staged(clone: Path, commit: str, options: list[str]) -> Replay:
-    names = git(clone, "diff-index", "--cached", "--name-only", "-z", "HEAD").split("\0")
-    command = [sys.executable, "-P", "-m", "lance_cli", "hook", "run", "--format=json", "--max-shown=0"]
+def replay_staged(clone: Path, commit: str, java_files: int, options: list[str]) -> Replay:
+    command = [*LANCE, "hook", "run", "--format=json", "--max-shown=0"]
     started = time.perf_counter()
     done = subprocess.run([*command, *options], cwd=clone, capture_output=True, text=True, check=False)
     return Replay(
         commit=commit,
-        java_files=sum(name.endswith(".java") for name in names),
+        java_files=java_files,
         seconds=round(time.perf_counter() - started, 3),
         suggestions=json.loads(done.stdout or "[]"),
         complaints=[line for line in done.stderr.splitlines() if line.startswith("lance: ")],
