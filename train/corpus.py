@@ -56,9 +56,13 @@ def localise(repository: Repository, clones: Path) -> Repository:
     except git.GitCommandError as error:
         if os.strerror(errno.ENOSPC) in error.stderr:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(clones)) from error
-        cause = " ".join(error.stderr.split()).removeprefix("stderr: '").removesuffix("'")
-        raise LanceError(f"{origin}: {cause}") from error
+        raise _failure(origin, error) from error
     return replace(repository, location=str(folder.resolve()), commit=commit, origin=origin)
+
+
+def _failure(location: str, error: git.GitCommandError) -> LanceError:
+    cause = " ".join(error.stderr.split()).removeprefix("stderr: '").removesuffix("'")
+    return LanceError(f"{location}: {cause}")
 
 
 def _fetch(repository: Repository, folder: Path) -> None:
@@ -75,7 +79,10 @@ def _fetch(repository: Repository, folder: Path) -> None:
 
 def blobs_of(repository: Repository, ending: str = r"\.java|lombok\.config") -> dict[str, str]:
     """The hashes of the files that lance reads, by path. `ending` is a regular expression."""
-    listing = git.Git(repository.location).ls_tree("-r", "-z", repository.commit)
+    try:
+        listing = git.Git(repository.location).ls_tree("-r", "-z", repository.commit)
+    except git.GitCommandError as error:
+        raise _failure(repository.location, error) from error
     entries = re.findall(rf"100\d+ blob (\w+)\t([^\0]*(?:{ending}))\0", listing)
     return {path: blob for blob, path in entries if path.isprintable()}
 

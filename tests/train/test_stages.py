@@ -1,10 +1,10 @@
 """The `lance train` stages, from git repositories to a suggestion."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
+from corpus_support import repository
 
 from lance_cli.main import main
 from lance_train import corpus
@@ -16,16 +16,6 @@ EXAMPLE = EXAMPLE_FILE.read_text()
 
 def variant(thing):
     return EXAMPLE.replace("Invoice", thing.title()).replace("invoice", thing)
-
-
-def repository(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(content)
-    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-    for command in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Start"]):
-        subprocess.run(["git", *command], cwd=folder, check=True)
-    return folder
 
 
 @pytest.fixture(scope="module")
