@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -14,13 +14,13 @@ from lance_cli.java.memo import per_unit
 from lance_cli.java.reader import LogCall
 from lance_cli.java.scope import Reach
 from lance_cli.java.slots import Slot
+from lance_cli.patterns import regex
 
-_INJECTED = re.compile(r"@(?:[\w.]+\.)?(?:Inject\w*|Autowired|Resource|Requirement|Reference|Component)")
-_NULLABLE = re.compile(r"@(?:[\w.]+\.)?(?:Nullable|CheckForNull)")
+_INJECTED = regex(r"@(?:[\w.]+\.)?(?:Inject\w*|Autowired|Resource|Requirement|Reference|Component)")
+_NULLABLE = regex(r"@(?:[\w.]+\.)?(?:Nullable|CheckForNull)")
 
 
-@dataclass(frozen=True, slots=True)
-class Receiver:
+class Receiver(NamedTuple):
     code: str
     framework: Framework
     is_type: bool = False  # its methods are static

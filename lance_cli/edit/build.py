@@ -3,11 +3,12 @@
 import re
 from bisect import bisect_left
 from contextlib import suppress
-from pathlib import PurePosixPath
+from itertools import accumulate
 from xml.etree import ElementTree
 
 from lance_cli.java import frameworks
 from lance_cli.java.frameworks import Framework
+from lance_cli.patterns import regex
 from lance_cli.project import Project
 
 BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "BUILD", "BUILD.bazel")
@@ -20,7 +21,7 @@ _ARTIFACTS = {
     r"commons-logging": frameworks.COMMONS,
     r"log4j|reload4j": frameworks.LOG4J1,
 }
-_GRADLE_DEPENDENCY = re.compile(
+_GRADLE_DEPENDENCY = regex(
     r"""(?m)^\s*(?:implementation|api|compile)\b[\s(]*(?:["'][\w.-]+:|libs\.)([\w.-]+)"""
 )
 
@@ -31,7 +32,7 @@ def read_text(project: Project, path: str) -> str:
 
 def folders_above(path: str) -> list[str]:
     """As prefixes of paths, the nearest first and the root last."""
-    return [f"{folder}/" if folder.name else "" for folder in PurePosixPath(path).parents]
+    return list(accumulate((f"{name}/" for name in path.split("/")[:-1]), initial=""))[::-1]
 
 
 def parse_xml(project: Project, path: str) -> ElementTree.Element | None:

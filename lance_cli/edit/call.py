@@ -1,15 +1,14 @@
 """A log call as code, on one line or wrapped."""
 
 import textwrap
-from dataclasses import dataclass
+from typing import NamedTuple
 
 Argument = tuple[str, ...]  # terms joined by `+`
 
 _SHORTEST_PIECE = 16
 
 
-@dataclass(frozen=True, slots=True)
-class Wrapping:
+class Wrapping(NamedTuple):
     line_length: int
     step: str
     continuation: str
@@ -21,8 +20,7 @@ class Wrapping:
         return self.line_length - len(start.expandtabs(self.tab_width))
 
 
-@dataclass(frozen=True, slots=True)
-class Call:
+class Call(NamedTuple):
     path: tuple[str, ...]  # the receiver, any fluent steps, and the name of the last method
     arguments: tuple[Argument, ...]
     guard: str | None = None

@@ -18,14 +18,16 @@ from lance_cli.java.frameworks import Framework
 from lance_cli.java.memo import per_unit
 from lance_cli.java.outline import outline
 from lance_cli.java.reader import LogCall
+from lance_cli.patterns import regex
 from lance_cli.project import Project, is_generated, is_test
 
 _FILES_READ = 400
 _FILES_PARSED = 16
 _FILES_FOR_LAYOUT = 30
-_MENTIONS_LOGGER = re.compile(rb"(?m)^import\s[\w. ]*(?:[Ll]og|slf4j|Timber)|Log(?:ger)?\s+\w+\s*=")
-_CALLS_LOGGER = re.compile(rb"\.(?:debug|info|warn|error|warning|severe|fine)[fv]?\(")
-_UNWRAPPABLE = re.compile(r"\s*(?:import|package)\b|.*://")
+_IMPORTS_LOGGER = regex(rb"import\s[\w. ]*(?:[Ll]og|slf4j|Timber)")
+_DECLARES_LOGGER = regex(rb"Log(?:ger)?\s+\w+\s*=")
+_CALLS_LOGGER = regex(rb"\.(?:debug|info|warn|error|warning|severe|fine)[fv]?\(")
+_UNWRAPPABLE = regex(r"\s*(?:import|package)\b|.*://")
 _SHORTEST_LIMIT, _LONGEST_LIMIT = 80, 160
 
 
@@ -50,7 +52,9 @@ class Conventions:
         self._project, self._module, self._module_of = project, module, module_of
         self._calls: dict[Framework, list[LogCall]] = {}
 
-    def _sample(self, folder: str) -> Iterator[tuple[str, bytes]]:
+    def _sample(
+        self, folder: str, is_wanted: Callable[[bytes], object] = bool
+    ) -> Iterator[tuple[str, bytes]]:
         """Main code, in an order that spreads any first few over the whole folder."""
         paths = build.java_paths_under(self._project, folder)
         stride = max(len(paths) // _FILES_FOR_LAYOUT, 1)
@@ -58,12 +62,11 @@ class Conventions:
         own = (path for path in spread if folder != self._module or self._module_of(path) == folder)
         for path in islice(own, _FILES_READ):
             raw = self._project.read(path)
-            if raw and not is_generated(path, raw):
+            if raw and is_wanted(raw) and not is_generated(path, raw):
                 yield path, raw
 
-    def _units(self, folder: str, *marks: re.Pattern[bytes]) -> Iterator[Unit]:
-        paths = (path for path, raw in self._sample(folder) if all(mark.search(raw) for mark in marks))
-        for path in islice(paths, _FILES_PARSED):
+    def _units(self, folder: str, is_wanted: Callable[[bytes], object]) -> Iterator[Unit]:
+        for path, _ in islice(self._sample(folder, is_wanted), _FILES_PARSED):
             with suppress(LanceError):
                 yield self._project.unit(path)
 
@@ -75,7 +78,7 @@ class Conventions:
     def recipes(self) -> list[Recipe]:
         """The ways in which the module's classes get their loggers: the usual framework's first, by use."""
         found = [
-            recipe for unit in self._units(self._module, _MENTIONS_LOGGER) for recipe in _recipes_in(unit)
+            recipe for unit in self._units(self._module, _mentions_logger) for recipe in _recipes_in(unit)
         ]
         by_framework, by_recipe = Counter(recipe.framework for recipe in found), Counter(found)
         return sorted(by_recipe, key=lambda recipe: (-by_framework[recipe.framework], -by_recipe[recipe]))
@@ -88,11 +91,14 @@ class Conventions:
         if framework not in self._calls:
             simple_name = framework.types[0].partition("#")[0].rpartition(".")[2]
             mention = re.compile(rb"\b%s\b" % re.escape(simple_name.encode()))
-            folders = dict.fromkeys([self._module, ""])
-            calls = []
-            for unit in (unit for folder in folders for unit in self._units(folder, mention, _CALLS_LOGGER)):
-                calls += [call for call in calls_in(unit) if call.framework == framework]
-            self._calls[framework] = calls
+            units = (
+                unit
+                for folder in dict.fromkeys([self._module, ""])
+                for unit in self._units(folder, lambda raw: _CALLS_LOGGER.search(raw) and mention.search(raw))
+            )
+            self._calls[framework] = [
+                call for unit in units for call in calls_in(unit) if call.framework == framework
+            ]
         return self._calls[framework]
 
     @cached_property
@@ -118,10 +124,16 @@ class Conventions:
         return configured_order(self.rules, unit.package) or LearnedOrder(files, unit.package)
 
 
+def _mentions_logger(raw: bytes) -> bool:
+    return bool(_IMPORTS_LOGGER.search(raw) or _DECLARES_LOGGER.search(raw))
+
+
 @lru_cache(maxsize=64)
 def _width(code: bytes) -> int:
     lines = code.decode(errors="replace").expandtabs(4).splitlines()
-    return max((len(line) for line in lines if not _UNWRAPPABLE.match(line)), default=0)
+    return next(
+        (len(line) for line in sorted(lines, key=len, reverse=True) if not _UNWRAPPABLE.match(line)), 0
+    )
 
 
 def _recipes_in(unit: Unit) -> Iterator[Recipe]:

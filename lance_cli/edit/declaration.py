@@ -1,7 +1,7 @@
 """Gives a class a logger: chooses how, under which name, and where it stands."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from tree_sitter import Node
@@ -63,19 +63,19 @@ class NewLogger:
             name = config.get("lombok.log.fieldname", "log")
             is_static = config.get("lombok.log.fieldisstatic", "").lower() != "false"
             if is_static and wanted in (None, name) and self._is_free(name):
-                return replace(recipe, name=name)
+                return recipe._replace(name=name)
             recipe = standard_recipe(recipe.framework)
             if recipe.is_facade:
                 return None
         if "static" not in recipe.modifiers and not hosts.can_take_instance_field(self.host):
-            recipe = replace(recipe, modifiers="private static final")
+            recipe = recipe._replace(modifiers="private static final")
         names = [recipe.name, recipe.name.upper(), *_OTHER_NAMES]
         if "static final" in recipe.modifiers:
             names = [
                 n for n in names if self.conventions.rules.allows_name("ConstantName", n, _CONSTANT_NAME)
             ]
         free = next(filter(self._is_free, [wanted, *names] if wanted else names), None)
-        return replace(recipe, name=free) if free else None
+        return recipe._replace(name=free) if free else None
 
     def _is_free(self, name: str) -> bool:
         host = self.host
@@ -93,7 +93,8 @@ class NewLogger:
         paths = list(dict.fromkeys(path for listed in nearby for path in listed))[:_HEIRS_READ]
         extends = re.compile(rf"\bextends\s+(?:[\w.]+\.)?{re.escape(self.host.name)}\b")
         found: set[str] = set()
-        for code in filter(extends.search, (build.read_text(self.project, path) for path in paths)):
+        codes = (build.read_text(self.project, path) for path in paths)
+        for code in (code for code in codes if self.host.name in code and extends.search(code)):
             used = set(re.findall(r"(?i)\b(\w*log\w*)\s*\.", code))
             found |= used - set(re.findall(r"\w\s+(\w+)\s*=", code))
         return found

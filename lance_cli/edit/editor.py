@@ -18,12 +18,13 @@ from lance_cli.edit.targets import Target, Targets
 from lance_cli.java import frameworks, syntax
 from lance_cli.java.declarations import Unit
 from lance_cli.java.slots import Slot
+from lance_cli.patterns import regex
 from lance_cli.project import Project
 from lance_cli.settings import Settings
 from lance_cli.statement import Statement
 
 _NEAREST_LEVEL = {"trace": "debug", "fatal": "error"}
-_TESTS_LEVEL = re.compile(r"\.is\w*(?:Enabled|Loggable)\(")
+_TESTS_LEVEL = regex(r"\.is\w*(?:Enabled|Loggable)\(")
 _LONGEST_TAG = 23  # old Android releases throw beyond this
 _CHECKSTYLE_TAB, _USUAL_TAB = 8, 4
 
@@ -112,7 +113,7 @@ class Editor:
             statement = replace(statement, level=_NEAREST_LEVEL.get(statement.level, statement.level))
         manners = manners_for(statement, [call for call in calls_in(unit) if call.framework == framework])
         if any(_TESTS_LEVEL.search(block.header) for block in slot.block.enclosing() if block.kind == "then"):
-            manners = replace(manners, is_guarded=False)
+            manners = manners._replace(is_guarded=False)
         types = tuple(values.type_of(value) or "" for value in statement.values)
         receiver = target.receiver.code
         if target.is_template:

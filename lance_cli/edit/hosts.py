@@ -1,13 +1,12 @@
 """Which class can be given a logger without a change to how it behaves."""
 
-import re
-
 from lance_cli.java import loggers, syntax
 from lance_cli.java.declarations import TypeDeclaration
 from lance_cli.java.memo import per_unit
+from lance_cli.patterns import regex
 
 # Library types that are known not to be Serializable. Any other may be.
-_NOT_SERIALIZABLE = re.compile(
+_NOT_SERIALIZABLE = regex(
     r"(?:java\.[\w.]+\.)?(?:Object|Thread|ThreadLocal|Runnable|Callable|(?:Auto)?Closeable|Cloneable|Flushable"
     r"|Compara(?:ble|tor)|Itera(?:ble|tor)|Enumeration|CharSequence|Appendable|(?:URL)?ClassLoader|TimerTask"
     r"|(?:Abstract)?(?:Collection|List|Set|Map|Queue|ExecutorService)|(?:Map\.)?Entry|Future|Executor|ThreadFactory"
@@ -29,7 +28,7 @@ _NOT_SERIALIZABLE = re.compile(
     r"|connect\.(?:\w+\.(?:Source|Sink)(?:Task|Connector)|transforms\.Transformation|components\.Versioned))"
     r"|android(?:x)?\.[\w.]+(?:Activity|Fragment|Service|Application|Receiver|View|ViewModel|Listener)"
 )
-_PART_OF_LOGGING = re.compile(r"(?:logging|log4j|logback|slf4j)\.|Appender")
+_PART_OF_LOGGING = regex(r"(?:logging|log4j|logback|slf4j)\.|Appender")
 _COMPONENTS = ("Component", "Service", "Repository", "Controller", "RestController", "Singleton")
 
 

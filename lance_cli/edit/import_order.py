@@ -1,16 +1,21 @@
 """Where a new import belongs among a file's others."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple, Protocol
 
 from lance_cli.edit.lint import Rules
+from lance_cli.patterns import regex
 
-_IMPORT = re.compile(rb"^[ \t]*import\s+((?:static\s+)?[\w.$*]+)\s*;", re.M)
+_IMPORT = regex(rb"^[ \t]*import\s+((?:static\s+)?[\w.$*]+)\s*;", re.M)
+_BLANK_LINE = regex(rb"\n\s*\n")
 _STATIC = "static "
+
+_Vote = tuple[bool | None, bool]  # as a Relation, where None stands for "by the alphabet"
 
 
 class Relation(NamedTuple):
@@ -29,35 +34,41 @@ class LearnedOrder:
     def __init__(self, files: Iterable[bytes], package: str) -> None:
         words = package.split(".")
         self._own = ".".join(words[: 3 if words[:2] == ["org", "apache"] else 2]) + "."
-        # In a vote, None stands for "by the alphabet".
-        self._votes: defaultdict[tuple[str, str], Counter[tuple[bool | None, bool]]] = defaultdict(Counter)
-        for code, weight in Counter(files).items():
-            for (one, early), (other, late) in combinations(self._by_kind(code).items(), 2):
-                names = [name for _, _, name in sorted(early + late)]
-                is_apart = {group for _, group, _ in early}.isdisjoint(group for _, group, _ in late)
-                is_sorted = not is_apart and (names == sorted(names) or early[-1] > late[0])
-                self._votes[one, other][None if is_sorted else True, is_apart] += weight
-                self._votes[other, one][None if is_sorted else False, is_apart] += weight
-
-    def _kind(self, name: str) -> str:
-        return self._own if name.startswith(self._own) else re.split("[. ]", name)[0]
-
-    def _by_kind(self, code: bytes) -> dict[str, list[tuple[int, int, str]]]:
-        """Each import with its offset and the number of its group."""
-        found: dict[str, list[tuple[int, int, str]]] = {}
-        group = end = 0
-        for line in _IMPORT.finditer(code):
-            group += bool(re.search(rb"\n\s*\n", code[end : line.start()]))
-            end, name = line.end(), line[1].decode()
-            found.setdefault(self._kind(name), []).append((end, group, name))
-        return found
+        self._ballots = [(_votes(code, self._own), weight) for code, weight in Counter(files).items()]
 
     def relate(self, new: str, other: str) -> Relation:
-        if votes := self._votes.get((self._kind(new), self._kind(other))):
-            is_before, is_apart = votes.most_common(1)[0][0]
+        kinds, votes = (_kind(new, self._own), _kind(other, self._own)), Counter[_Vote]()
+        for ballot, weight in self._ballots:
+            if kinds in ballot:
+                votes[ballot[kinds]] += weight
+        if votes:
+            is_before, is_apart = max(votes, key=votes.__getitem__)
             return Relation(new < other if is_before is None else is_before, is_apart)
         is_static = other.startswith(_STATIC)
         return Relation(new < other and not is_static, is_static)
+
+
+def _kind(name: str, own: str) -> str:
+    return own if name.startswith(own) else name.partition(".")[0].partition(" ")[0]
+
+
+@lru_cache(maxsize=256)
+def _votes(code: bytes, own: str) -> dict[tuple[str, str], _Vote]:
+    """How one file places each kind of import against each other kind."""
+    by_kind: dict[str, list[tuple[int, int, str]]] = {}  # offset, number of the group, and name
+    group = end = 0
+    for line in _IMPORT.finditer(code):
+        group += bool(_BLANK_LINE.search(code, end, line.start()))
+        end, name = line.end(), line[1].decode()
+        by_kind.setdefault(_kind(name, own), []).append((end, group, name))
+    found: dict[tuple[str, str], _Vote] = {}
+    for (one, early), (other, late) in combinations(by_kind.items(), 2):
+        names = [name for _, _, name in sorted(early + late)]
+        is_apart = {group for _, group, _ in early}.isdisjoint(group for _, group, _ in late)
+        is_sorted = not is_apart and (names == sorted(names) or early[-1] > late[0])
+        found[one, other] = None if is_sorted else True, is_apart
+        found[other, one] = None if is_sorted else False, is_apart
+    return found
 
 
 class ConfiguredOrder:

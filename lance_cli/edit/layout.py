@@ -7,13 +7,14 @@ from functools import cached_property
 
 from lance_cli.edit.insertion import Edit
 from lance_cli.java.declarations import Unit
+from lance_cli.patterns import regex
 
 _BLOCK_COMMENT = rb"/\*(?:[^*]|\*(?!/))*+\*/"
-_REST_OF_LINE = re.compile(rb"(?:[ \t\f]|%s)*+(?://[^\n]*)?\r?\n" % _BLOCK_COMMENT)
-_NO_CODE = re.compile(rb"(?:\s|%s|//[^\n]*)*+" % _BLOCK_COMMENT)
-_INDENT = re.compile(rb"[ \t]*")
-_OPENS_BLOCK = re.compile(rb"^([ \t]*+)[^\n]*\{[ \t\r]*\n(?=(?:[ \t\r]*\n)*([ \t]*))", re.M)
-_WRAPS_CALL = re.compile(rb"^([ \t]*+)\w[^\n]*[(=]\r?\n(?=([ \t]*))", re.M)
+_REST_OF_LINE = regex(rb"(?:[ \t\f]|%s)*+(?://[^\n]*)?\r?\n" % _BLOCK_COMMENT)
+_NO_CODE = regex(rb"(?:\s|%s|//[^\n]*)*+" % _BLOCK_COMMENT)
+_INDENT = regex(rb"[ \t]*")
+_OPENS_BLOCK = regex(rb"^([ \t]*+)[^\n]*\{[ \t\r]*\n(?=(?:[ \t\r]*\n)*([ \t]*))", re.M)
+_WRAPS_CALL = regex(rb"^([ \t]*+)\w[^\n]*[(=]\r?\n(?=([ \t]*))", re.M)
 
 
 class Layout:

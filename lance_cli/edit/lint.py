@@ -2,17 +2,18 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
 from fnmatch import fnmatch
+from typing import NamedTuple
 
 from lance_cli.edit import build
+from lance_cli.patterns import regex
 from lance_cli.project import Project
 
 _USUAL_PLACES = tuple(
     f"{folder}checkstyle.xml"
     for folder in ("", "config/checkstyle/", "checkstyle/", "config/", "src/checkstyle/", "style/", "etc/")
 )
-_MENTIONED = re.compile(
+_MENTIONED = regex(
     r"""(?:<(?:checkstyle\.config\.location|configLocation)>|configFile\b.*?["'])([^<"']+\.xml)"""
 )
 # The parts of Checkstyle's two built-in configurations that bear on an insertion.
@@ -33,8 +34,7 @@ _BUILT_IN: dict[str, dict[str, dict[str, str]]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Rules:
+class Rules(NamedTuple):
     checks: dict[str, dict[str, str]]  # Checkstyle's, with their properties
     line_length: int | None
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lance_cli.java import syntax
 from lance_cli.java.frameworks import Placeholders
@@ -14,8 +14,7 @@ _VERBOSE = ("trace", "debug")
 _CONCATENATIONS_FOR_A_HABIT = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Manners:
+class Manners(NamedTuple):
     placeholders: Placeholders | None = None  # None where the file shows no habit
     is_fluent: bool = False
     passes_level: bool = False  # `log(Level.INFO, …)` where `info(…)` would do

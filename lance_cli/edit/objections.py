@@ -1,14 +1,13 @@
 """Places where any new statement would make a linter object to the code around it."""
 
-import re
-
 from tree_sitter import Node
 
 from lance_cli.edit.lint import Rules
 from lance_cli.java import syntax
 from lance_cli.java.slots import Slot, statements_of
+from lance_cli.patterns import regex
 
-_FALLS_THROUGH = re.compile(rb"(?i)[ \t]*/[/*][^\n]*falls?[ -]?thr")
+_FALLS_THROUGH = regex(rb"(?i)[ \t]*/[/*][^\n]*falls?[ -]?thr")
 _LINES_OF_A_LOG = 4  # with a guard, and wrapped once
 
 

@@ -5,7 +5,7 @@ offset, where the deeper block's edits rank first; and what a block needs is the
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -20,8 +20,7 @@ _OPEN, _STATEMENT, _CLOSE = range(3)
 _AFTER_ALL_BLOCKS = (1, 0, "")
 
 
-@dataclass(frozen=True, slots=True)
-class Placement:
+class Placement(NamedTuple):
     line: int
     edits: list[Edit]
 

@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lance_cli.java import frameworks, loggers, syntax
 from lance_cli.java.declarations import TypeDeclaration, Variable
 from lance_cli.java.frameworks import Framework
 from lance_cli.java.loggers import Logger
+from lance_cli.patterns import regex
 
 _CLASS_NAME = "<>"
-_TYPE_MARK = re.compile(r"<([\w.$]+)>")  # a qualified type within an initialiser
+_TYPE_MARK = regex(r"<([\w.$]+)>")  # a qualified type within an initialiser
 
-_PLAIN_CALLS = re.compile(r"(?:new )?[\w$.(),]+")
-_OWN_CLASS = re.compile(r"(?<![\w$.])(?:this\.)?getClass\(\)")
+_PLAIN_CALLS = regex(r"(?:new )?[\w$.(),]+")
+_OWN_CLASS = regex(r"(?<![\w$.])(?:this\.)?getClass\(\)")
 
 
-@dataclass(frozen=True, slots=True)
-class Recipe:
+class Recipe(NamedTuple):
     framework: Framework
     name: str = "LOGGER"
     initialiser: str = ""  # empty for Lombok, and for a type whose static methods log

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from lance_cli.edit.call import Argument, Call
 from lance_cli.edit.manners import Manners
@@ -10,20 +10,18 @@ from lance_cli.edit.wrappers import Shape
 from lance_cli.java import frameworks
 from lance_cli.java.declarations import PRIMITIVES
 from lance_cli.java.frameworks import Framework, Placeholders
+from lance_cli.patterns import regex
 from lance_cli.statement import Statement
 
 _STRING = ("String", "java.lang.String")
-_KEEPS_ITS_FORM = re.compile(
-    r"(?!(?:\w+\.)*(?:Byte|Short|Integer|Long|Float|Double|Number|Object|Date)$)[\w.]+"
-)
-_LOCALISED = re.compile(r"Atomic(?:Integer|Long)|Big(?:Integer|Decimal)|Adder|Timestamp|^[A-Z]$")
+_KEEPS_ITS_FORM = regex(r"(?!(?:\w+\.)*(?:Byte|Short|Integer|Long|Float|Double|Number|Object|Date)$)[\w.]+")
+_LOCALISED = regex(r"Atomic(?:Integer|Long)|Big(?:Integer|Decimal)|Adder|Timestamp|^[A-Z]$")
 _ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 _CAUSE_STEP = {"slf4j": "setCause", "log4j2": "withThrowable", "flogger": "withCause"}
 _ANDROID_PRIORITY = {"v": "VERBOSE", "d": "DEBUG", "i": "INFO", "w": "WARN", "e": "ERROR"}
 
 
-@dataclass(frozen=True, slots=True)
-class Renderer:
+class Renderer(NamedTuple):
     statement: Statement
     types: tuple[str, ...]  # of the values; empty where inferred
     receiver: str

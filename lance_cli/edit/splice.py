@@ -1,6 +1,5 @@
 """Applies insertions to a file, and proves on the syntax tree that they changed nothing else."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 
@@ -11,11 +10,12 @@ from lance_cli.errors import LanceError
 from lance_cli.java import syntax
 from lance_cli.java.declarations import Unit
 from lance_cli.java.source import Source
+from lance_cli.patterns import regex
 
 _STATEMENTS = ("expression_statement", "if_statement")
 _SUPPORT = ("import_declaration", "field_declaration", "marker_annotation", "modifiers")
 _HOLDS_STATEMENTS = syntax.BLOCKS | {"switch_block_statement_group"}
-_WRAPPING = re.compile(r'(?<!\\)"\s*\+\s*"|\s')
+_WRAPPING = regex(r'(?<!\\)"\s*\+\s*"|\s')
 
 
 def splice(unit: Unit, insertions: Sequence[Insertion]) -> bytes:

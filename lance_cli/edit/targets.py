@@ -1,8 +1,7 @@
 """Chooses the logger for a slot: one that exists, or one to be declared."""
 
-import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from lance_cli.edit import hosts, wrappers
 from lance_cli.edit.access import Access, Receiver
@@ -13,15 +12,15 @@ from lance_cli.java import loggers, startup
 from lance_cli.java.declarations import TypeDeclaration, Unit
 from lance_cli.java.frameworks import LEVEL_OF
 from lance_cli.java.slots import Slot
+from lance_cli.patterns import regex
 from lance_cli.project import Project
 from lance_cli.settings import Settings
 from lance_cli.statement import LEVELS
 
-_GENERAL_NAME = re.compile(r"(?i)(?:[sm]?_|get)?log(?:ger)?(?:\(\))?")
+_GENERAL_NAME = regex(r"(?i)(?:[sm]?_|get)?log(?:ger)?(?:\(\))?")
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(NamedTuple):
     receiver: Receiver
     new: NewLogger | None = None
     is_template: bool = False  # the receiver is written as in a recipe, since its types may need importing

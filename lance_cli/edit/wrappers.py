@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tree_sitter import Node
 
@@ -11,6 +10,7 @@ from lance_cli.java import reader, syntax
 from lance_cli.java.declarations import TypeDeclaration, declared_variables
 from lance_cli.java.frameworks import LEVEL_OF, Placeholders
 from lance_cli.java.reader import LogCall
+from lance_cli.patterns import regex
 from lance_cli.statement import Statement
 
 Position = Literal["first", "last"]
@@ -25,11 +25,10 @@ _PARAMETER_KINDS = {
 }
 _SIGNATURES: dict[str, Position | None] = {"m": None, "mt": "last", "tm": "first"}
 _NOT_PLAIN_VALUES = ("lambda_expression", "method_reference", "array_creation_expression")
-_NOT_A_MESSAGE = re.compile(r"(?i)key|code|id$|tag")
+_NOT_A_MESSAGE = regex(r"(?i)key|code|id$|tag")
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(NamedTuple):
     level: str
     method: str
     throwable: Position | None
@@ -107,9 +106,9 @@ def _declared_shapes(method: Node, owner: TypeDeclaration, style: Placeholders |
     name, position = syntax.field_text(method, "name"), _SIGNATURES[signature]
     takes_errors = any(parameter.type.endswith("Throwable") for parameter in parameters)
     shape = Shape(LEVEL_OF[name], name, position, takes_errors)
-    yield replace(shape, value_count=0) if has_varargs else shape
+    yield shape._replace(value_count=0) if has_varargs else shape
     if has_varargs and style and position != "last":
-        yield replace(shape, placeholders=style)
+        yield shape._replace(placeholders=style)
 
 
 def _used_shape(call: LogCall, may_format: bool) -> Shape | None:
@@ -122,7 +121,7 @@ def _used_shape(call: LogCall, may_format: bool) -> Shape | None:
         if thrown_type is None:
             return None
         position: Position = "last" if call.is_plain else "first"
-        shape = replace(shape, throwable=position, takes_errors=thrown_type.endswith("Throwable"))
+        shape = shape._replace(throwable=position, takes_errors=thrown_type.endswith("Throwable"))
     elif not call.is_plain:
         return None
     count = len(given) - 1
@@ -130,6 +129,6 @@ def _used_shape(call: LogCall, may_format: bool) -> Shape | None:
         return None
     if call.placeholders != "none":
         is_regular = count == len(statement.values)
-        return replace(shape, placeholders=call.placeholders, value_count=count) if is_regular else None
+        return shape._replace(placeholders=call.placeholders, value_count=count) if is_regular else None
     # A value joined into a format string would be read as a pattern.
-    return None if count else replace(shape, value_count=0 if may_format else None)
+    return None if count else shape._replace(value_count=0 if may_format else None)

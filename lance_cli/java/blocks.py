@@ -1,11 +1,10 @@
 """Small questions about a block's own code. Its log calls have no part in the answers."""
 
-import re
-
 from lance_cli.java import syntax
 from lance_cli.java.outline import Block
+from lance_cli.patterns import regex
 
-_LINE_COMMENT = re.compile(rb"\n[ \t]*//+([^\r\n]*)")
+_LINE_COMMENT = regex(rb"\n[ \t]*//+([^\r\n]*)")
 
 
 def exit_of(block: Block) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 
 from tree_sitter import Node
@@ -27,18 +26,19 @@ from lance_cli.java.memo import per_unit
 from lance_cli.java.names import Names
 from lance_cli.java.taint import Secrecy, Taint, taint_of
 from lance_cli.java.types import Type
+from lance_cli.patterns import regex
 
-_CHAIN = re.compile(r"[\w$]+(?:\(\))?(?:\.[\w$]+(?:\(\))?)*")
+_CHAIN = regex(r"[\w$]+(?:\(\))?(?:\.[\w$]+(?:\(\))?)*")
 _STATIC_CALLS = {
     "Thread.currentThread().getName()": "String",
     "System.currentTimeMillis()": "long",
     "System.nanoTime()": "long",
 }
-_SERIALISABLE_FUNCTION = re.compile(
+_SERIALISABLE_FUNCTION = regex(
     rb"&\s*(?:java\.io\.)?Serializable|Serializable(?:Fun|Sup|Con|Run|Call|Pred)"
     rb"|interface \w+[^{;.]*Serializable"
 )
-_SHIPPING_LIBRARY = re.compile(rb"import (?:org\.apache\.(?:spark|flink|beam|wicket)|com\.hazelcast)")
+_SHIPPING_LIBRARY = regex(rb"import (?:org\.apache\.(?:spark|flink|beam|wicket)|com\.hazelcast)")
 _UNPROVEN = "not known to be harmless"
 _UNREADABLE = "cannot be read here"
 
@@ -50,13 +50,14 @@ class RefusedError(Exception):
 @per_unit
 def _member_taint(flow: Flow) -> Taint:
     """The file's secrets, and what this member makes of objects that print one."""
-    mentioned = set(syntax.IDENTIFIER.findall(syntax.text(flow.root)))
+    mentioned = syntax.words_in(flow.root.text or b"")
     fields = (field for around in flow.owner.enclosing() for field in around.visible_fields.values())
     variables = [field for field in fields if field and field.name in mentioned]
     variables += [variable for named in flow.variables.values() for variable in named]
     return taint_of(flow.owner.unit).including(filter(_holds_secret, variables))
 
 
+@per_unit
 def _holds_secret(variable: Variable) -> bool:
     component = types.matched_component(variable)
     if component and taint_of(component.owner.unit).level(component) >= Secrecy.HOLDER:

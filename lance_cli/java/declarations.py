@@ -319,8 +319,11 @@ class Unit:
     def local_type_names(self) -> frozenset[str]:
         """Cheaply, a superset of the names of local classes and type variables."""
         code = self.code.decode()
-        declared = re.findall(r"(?:class|record|enum|interface)\s+([\w$]+)", code)
-        variables = re.findall(r"(?:\s|(?:class|record|interface)\s+\w+)<([^;={}()]*)>", code)
+        declared, variables = [], re.findall(r"<(?<=\s<)([^;={}()]*)>", code)
+        for keyword in ("class", "record", "enum", "interface"):  # one by one, they are found much faster
+            for name, listed in re.findall(rf"{keyword}\s+(?=([\w$]+)(?:<([^;={{}}()]*)>)?)", code):
+                declared.append(name)
+                variables.append(listed)
         members = [declared.name for declared in self.named_types]
         return frozenset(
             [*(Counter(declared) - Counter(members)), *syntax.IDENTIFIER.findall(" ".join(variables))]

@@ -21,11 +21,12 @@ from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text
 from lance_cli.java.taint import Secrecy, taint_of
 from lance_cli.java.types import Type
+from lance_cli.patterns import regex
 
-_INTERCEPTS = re.compile(
+_INTERCEPTS = regex(
     r"Deprecated|Transactional|Cache|Synchronized|Lock|Authorize|Secured|RolesAllowed|Timed|Counted|Bean"
 )
-_RETURNS_NAME = re.compile(r"\{\s*return\b\s*\(?(?:this\.)?([\w$]+)\)?\s*;\s*\}")
+_RETURNS_NAME = regex(r"\{\s*return\b\s*\(?(?:this\.)?([\w$]+)\)?\s*;\s*\}")
 
 
 class Result(NamedTuple):

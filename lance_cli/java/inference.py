@@ -10,14 +10,13 @@ from lance_cli.java.declarations import TypeDeclaration, Variable
 from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import child, field_text, text
 from lance_cli.java.types import Type
+from lance_cli.patterns import regex
 
 _MAX_DEPTH = 8
 _OPTIONAL, _STREAM = "java.util.Optional", "java.util.stream.Stream"
-_COLLECTION = re.compile(
-    r"java\.util\.(?:Collection|Queue|Deque|(?:Array|Linked)?List|(?:Hash|Tree|Sorted)?Set)"
-)
-_MAP = re.compile(r"java\.util\.(?:concurrent\.Concurrent)?(?:Hash|LinkedHash|Tree|Sorted)?Map")
-_GIVEN_ELEMENT = re.compile(
+_COLLECTION = r"java\.util\.(?:Collection|Queue|Deque|(?:Array|Linked)?List|(?:Hash|Tree|Sorted)?Set)"
+_MAP = r"java\.util\.(?:concurrent\.Concurrent)?(?:Hash|LinkedHash|Tree|Sorted)?Map"
+_GIVEN_ELEMENT = regex(
     r"forEach|filter|map|flatMap|peek|removeIf|(?:any|all|none)Match|ifPresent(?:OrElse)?|mapTo\w+"
 )
 
@@ -65,7 +64,7 @@ def callees(call: Node, holder: TypeDeclaration) -> list[tuple[Node, TypeDeclara
     ]
 
 
-def _is_library_type(kind: Type, pattern: str | re.Pattern[str]) -> bool:
+def _is_library_type(kind: Type, pattern: str) -> bool:
     return kind.declaration is None and any(re.fullmatch(pattern, name) for name in kind.foreign_names())
 
 

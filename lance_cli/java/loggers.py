@@ -12,24 +12,25 @@ from lance_cli.java.declarations import TypeDeclaration, Unit, Variable
 from lance_cli.java.frameworks import Framework
 from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text, text
+from lance_cli.patterns import regex
 
-_LOGGER_TYPE = re.compile(r"(?:Log|Logger|Category|LogAccessor|LoggingAdapter)$")
-_OWN_LOGGER_TYPE = re.compile(r"Log(?![a-z])|Logg|Logs\b|Tracer?$")
+_LOGGER_TYPE = regex(r"(?:Log|Logger|Category|LogAccessor|LoggingAdapter)$")
+_OWN_LOGGER_TYPE = regex(r"Log(?![a-z])|Logg|Logs\b|Tracer?$")
 _LOCAL_NAMES = """[(local_variable_declaration (variable_declarator name: (_) @it))
     (formal_parameter name: (_) @it) (spread_parameter (variable_declarator name: (_) @it))
     (enhanced_for_statement name: (_) @it) (resource name: (_) @it) (catch_formal_parameter name: (_) @it)
     (lambda_expression parameters: (identifier) @it) (inferred_parameters (identifier) @it)
     (instanceof_expression name: (_) @it) (type_pattern (identifier) @it)
     (record_pattern_component (identifier) @it)]"""
-_NAMED_AFTER_CLASS = re.compile(
+_NAMED_AFTER_CLASS = regex(
     r"(?i)log\w*[.(].*(?:\.class\b|getClass\(\)|lookupClass\(\))|\bgetLog(?:ger)?\(", re.S
 )
-_LIBRARY_OF_LOGGING = re.compile(r"\.(?:\w*log|logs|logger|logging|tinylog)\.(?:[\w.]+\.)?\w*Log(?:ger)?$")
-_USUAL_CALL = re.compile(
+_LIBRARY_OF_LOGGING = regex(r"\.(?:\w*log|logs|logger|logging|tinylog)\.(?:[\w.]+\.)?\w*Log(?:ger)?$")
+_USUAL_CALL = regex(
     rb"(?<![\w.$])(?:this\.|super\.)?(log|logger|LOG|LOGGER|getLog(?:ger)?\(\))\s*\.(?:debug|info|warn|error)\("
 )
-_DELEGATES = re.compile(r"\.(?:debug|info|warn(?:ing)?|error|severe|fine|log|[diwe])\(")
-_REACHES_LOGGER = re.compile(r"(?:.*\.)?((?:get|assign)\w*Log(?:ger)?)\(.*\)|.*\.(log|logger)(?:\(\))?")
+_DELEGATES = regex(r"\.(?:debug|info|warn(?:ing)?|error|severe|fine|log|[diwe])\(")
+_REACHES_LOGGER = regex(r"(?:.*\.)?((?:get|assign)\w*Log(?:ger)?)\(.*\)|.*\.(log|logger)(?:\(\))?")
 _ACCESSORS = ("getLogger", "getLog", "logger", "log")
 
 

@@ -8,21 +8,22 @@ from tree_sitter import Node
 from lance_cli.java import syntax, upcoming
 from lance_cli.java.declarations import Variable
 from lance_cli.java.syntax import field_text, text
+from lance_cli.patterns import regex
 
 _NEVER_NULL = frozenset(
     {"object_creation_expression", "array_creation_expression", "array_initializer", "string_literal", "this",
      "binary_expression", "class_literal"}
 )  # fmt: skip
-_FACTORY = re.compile(
+_FACTORY = regex(
     r"(?:List|Set|Map|Path|Optional|Immutable\w+|EnumSet|Duration)\.(?:of\w*|copyOf|noneOf|allOf)|Paths\.get"
     r"|Arrays\.(?:asList|copyOf)|(?:Lists|Sets|Maps|ConcurrentHashMap)\.new\w+|URI\.create|Class\.forName"
     r"|Collections\.(?:empty|singleton|unmodifiable|synchronized)\w*|Files?\.createTemp\w+"
     r"|Instant\.now|UUID\.(?:randomUUID|fromString)|Thread\.currentThread|String\.(?:format|join)"
     r"|(?:Objects\.)?requireNonNull|(?:Preconditions\.)?checkNotNull"
 )
-_COLLECTOR = re.compile(r"Collectors\.(?:to\w+|joining|groupingBy)")
+_COLLECTOR = regex(r"Collectors\.(?:to\w+|joining|groupingBy)")
 _CHECKS = frozenset({"requireNonNull", "checkNotNull"})
-_ASSERTIONS = re.compile(r"(?:Assert|Validate)\.(?:notNull|notEmpty|notBlank|hasText|hasLength)")
+_ASSERTIONS = regex(r"(?:Assert|Validate)\.(?:notNull|notEmpty|notBlank|hasText|hasLength)")
 _TRUE_IF_PRESENT = frozenset({"nonNull", "isNotEmpty", "isNotBlank", "hasText", "hasLength"})
 _TRUE_IF_NULL = frozenset({"isNull", "isEmpty", "isBlank", "isNullOrEmpty"})
 _UTILITIES = frozenset(

@@ -1,6 +1,7 @@
 """Finds what a file itself shows to be secret: by a name, by a key, or by what it is used as."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from tree_sitter import Node
@@ -9,19 +10,34 @@ from lance_cli.java import calls, extents, references, secrets, syntax, types
 from lance_cli.java.declarations import Unit, Variable
 from lance_cli.java.references import Place
 from lance_cli.java.syntax import child, field_text, text
+from lance_cli.patterns import regex
 
-_KEY = re.compile(r'"(?:\$\{)?([\w.-]{2,80})(?::[^"]*)?\}?"')
-_LABEL = re.compile(r'(?:([\w.-]+)=\'?|\b(?:Bearer|Basic) )"$')
-_ACTS_ON_SECRET = re.compile(
-    r"(?:send|handle|process|count|delete|remove|replace|revoke|cancel)[A-Z]|nextToken"
-)
-_LOGIN_IN_URL = re.compile(r"://[\w.-]{1,60}:[^/@\s]{1,60}@")
-_SETTING = re.compile(r"[?&;](\w{1,40})=[^&;\"]")
-_PLAIN_VALUE = re.compile(r"|String\w*|CharSequence|Object|(?:byte|char)\[\]|int|long|Integer|Long|UUID")
+_KEY = regex(r'"(?:\$\{)?([\w.-]{2,80})(?::[^"]*)?\}?"')
+_LABEL = regex(r'(?:([\w.-]+)=\'?|\b(?:Bearer|Basic) )"$')
+_ACTS_ON_SECRET = regex(r"(?:send|handle|process|count|delete|remove|replace|revoke|cancel)[A-Z]|nextToken")
+_LOGIN_IN_URL = regex(r"://[\w.-]{1,60}:[^/@\s]{1,60}@")
+_SETTING = regex(r"[?&;](\w{1,40})=[^&;\"]")
+_PLAIN_VALUE = regex(r"|String\w*|CharSequence|Object|(?:byte|char)\[\]|int|long|Integer|Long|UUID")
 
 
 def _gives_holder(method: str) -> bool:
     return method == "getenv" or secrets.is_holder_name(method)
+
+
+def _is_telling(name: str, extra: tuple[str, ...]) -> bool:
+    is_type = name[0].isupper() and (
+        secrets.is_secret_type(name, extra)
+        or secrets.is_holder_type(name)
+        or name == "Key"
+        or secrets.is_secret_annotation(f"@{name}")
+    )
+    return is_type or secrets.is_secret_name(name, extra) or name in calls.TAKES_SECRET or _gives_holder(name)
+
+
+@lru_cache(maxsize=1 << 16)
+def _may_matter(name: str, extra: tuple[str, ...]) -> bool:
+    """One look-up that clears nearly every word of a file."""
+    return _is_telling(name, extra) or secrets.is_secret_file(name, extra) or secrets.is_session_id(name)
 
 
 class Origins:
@@ -38,11 +54,11 @@ class Origins:
         for declared in unit.named_types:
             for field in declared.fields.values():
                 self._check(field)
-        for name in sorted(set(syntax.IDENTIFIER.findall(unit.code.decode()))):
+        for name in sorted(name for name in syntax.words_in(unit.code) if _may_matter(name, self._extra)):
             if secrets.is_secret_file(name, self._extra):
                 for node in extents.occurrences(name, unit, unit.root):
                     self._read_file(node)
-            if self._is_telling(name):
+            if _is_telling(name, self._extra) or self._is_secret(name):
                 for node in extents.occurrences(name, unit, unit.root):
                     self._read_name(name, node)
         for literal in syntax.captures("(string_literal) @it", unit.root):
@@ -52,15 +68,6 @@ class Origins:
 
     def _is_secret(self, name: str) -> bool:
         return secrets.is_secret_name(name, self._extra) or secrets.is_login_session(name, self._unit)
-
-    def _is_telling(self, name: str) -> bool:
-        is_type = name[0].isupper() and (
-            secrets.is_secret_type(name, self._extra)
-            or secrets.is_holder_type(name)
-            or name == "Key"
-            or secrets.is_secret_annotation(f"@{name}")
-        )
-        return is_type or self._is_secret(name) or name in calls.TAKES_SECRET or _gives_holder(name)
 
     def _check(self, variable: Variable) -> None:
         if secrets.is_declared_secret(variable):

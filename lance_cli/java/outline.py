@@ -18,10 +18,11 @@ from lance_cli.java.frameworks import Framework
 from lance_cli.java.memo import per_unit
 from lance_cli.java.reader import LogCall
 from lance_cli.java.syntax import child, field_text, parts
+from lance_cli.patterns import regex
 
 _HEAD_BYTES = 240
 _BYTES_READ = 4 * _HEAD_BYTES  # layout and comments take up some
-_BEFORE_BODY = re.compile(rf"""(?:[^{{"']+|{syntax.STRING}|'.'|[^{{])*""", re.S)
+_BEFORE_BODY = regex(rf"""(?:[^{{"']+|{syntax.STRING}|'.'|[^{{])*""", re.S)
 _NESTED = syntax.NESTED_BODIES | {"enum_body", "interface_body"}
 _KINDS = {
     "local_variable_declaration": "declare",

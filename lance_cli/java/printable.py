@@ -11,13 +11,14 @@ from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text, text
 from lance_cli.java.taint import Secrecy, taint_of
 from lance_cli.java.types import Type
+from lance_cli.patterns import regex
 
-_UNPRINTABLE = re.compile(
+_UNPRINTABLE = regex(
     r"\w*(?:Stream|Reader|Writer|Iterator|ResultSet|EntityManager|Logger)|Log|Enumeration|Scanner"
     r"|Iterable|[BC]lob|Byte(?:Buffer|Buf|String)|CharBuffer|StringBuffer|Vector|Hashtable|Stack|Lazy\w*|Flux"
     r"|\w*Supplier|(?:Prepared|Callable)?Statement"
 )
-_COLLECTION = re.compile(r"\w*(?:List|Set|Map|Multimap|Collection|Queue|Deque)(?<!ConfigMap)|Cache")
+_COLLECTION = regex(r"\w*(?:List|Set|Map|Multimap|Collection|Queue|Deque)(?<!ConfigMap)|Cache")
 _SCALARS = PRIMITIVES | {
     "String",
     "Integer",
@@ -31,16 +32,16 @@ _SCALARS = PRIMITIVES | {
 }
 _PERSISTENT = ("Entity", "MappedSuperclass", "Embeddable", "PersistenceCapable", "NodeEntity")
 _PRINTS_FIELDS = ("Data", "Value", "ToString", "AutoValue")
-_ACTS = re.compile(
+_ACTS = regex(
     r"(?:try)?[lL]ock\w*|\w+AndGet|getAnd\w+"
     r"|(?:load|fetch|findAll|findBy|query|read|execute|select|await|sleep|refresh|connect|open)(?:[A-Z]\w*)?"
 )
-_CHANGES_RECEIVER = re.compile(
+_CHANGES_RECEIVER = regex(
     r"poll\w*|take|pop|push|next\w*|remove\w*|clear|add\w*|put\w*|set\w*|compute\w*|sort|reset|flip|close|append"
 )
-_COLLABORATOR = re.compile(r"(?:Repository|Dao|DAO|Service|Client|Connection|Template|Store|Gateway|Loader)$")
-_IGNORES_FIELDS = re.compile(r"toStringHelper|ToString\w+|identityHashCode|contains|add|remove|equals")
-_REFLECTS = re.compile(r"reflectionToString|ReflectionToStringBuilder|toJson\w*|toJSON\w*|writeValueAs\w+")
+_COLLABORATOR = regex(r"(?:Repository|Dao|DAO|Service|Client|Connection|Template|Store|Gateway|Loader)$")
+_IGNORES_FIELDS = regex(r"toStringHelper|ToString\w+|identityHashCode|contains|add|remove|equals")
+_REFLECTS = regex(r"reflectionToString|ReflectionToStringBuilder|toJson\w*|toJSON\w*|writeValueAs\w+")
 _STEPS = """[(method_invocation) (assignment_expression) (update_expression) (synchronized_statement)
              (throw_statement) (this)] @it"""
 

@@ -7,17 +7,18 @@ from tree_sitter import Node
 
 from lance_cli.java import syntax
 from lance_cli.java.syntax import child, text
+from lance_cli.patterns import regex
 
 _ABOUT_INPUT = (
     "Format|Pars|Syntax|Argument|Malformed|Json|JSON|Decod|Address|Mismatch|Conver|Validat"
     "|Violation|Duplicate"
 )
 _GENERAL = r"\b(?:Exception|Throwable|RuntimeException)\b"
-_FAILS_UNCHECKED = re.compile(
+_FAILS_UNCHECKED = regex(
     r"parse\w*|valueOf|decode\w*|from\w+|create|compile|Big\w+|UR[IL]|Integer|Long|JSON\w+|\w+Address"
     r"|check(?:Argument|State)"
 )
-_FAILS_CHECKED = re.compile(
+_FAILS_CHECKED = regex(
     r"read(?:Value|Tree)|parse|getConnection|getByName|forName|URL|open(?:Stream|Connection)|exec|ProcessBuilder|start"
 )
 

@@ -9,23 +9,24 @@ from tree_sitter import Node
 from lance_cli.java import frameworks, syntax
 from lance_cli.java.frameworks import LEVEL_OF, Framework, Placeholders
 from lance_cli.java.syntax import arguments, field_text, parts, text, unwrap
+from lance_cli.patterns import regex
 from lance_cli.statement import Statement
 
 FindFramework = Callable[[str], Framework | None]
 
-_LEVEL_CALL = re.compile(
+_LEVEL_CALL = regex(
     r"(trace|debug|info|warn|error|fatal)[fv]?|warning|severe|fine[r]?|finest|config|[vdiwe]|wtf"
 )
-_GUARD = re.compile(
+_GUARD = regex(
     r"\(\s*([\w.()]+?)\s*\.(?:is\w*(?:Enabled|Loggable)\w*\([\w., ]*\)|at\w+\(\)\.isEnabled\(\))\s*\)"
 )
 _HOLES: dict[Placeholders, re.Pattern[str]] = {
-    "braces": re.compile(r"(?:(?<!\\)|(?<=\\\\))\{\}"),
-    "indexed": re.compile(r"\{(\d+)(?:,[^{}]*)?\}"),
-    "printf": re.compile(r"%%|%n|%(?:(\d+)\$)?[-#+0,(]*\d*(?:\.\d+)?[bcdefgosxSX]"),
+    "braces": regex(r"(?:(?<!\\)|(?<=\\\\))\{\}"),
+    "indexed": regex(r"\{(\d+)(?:,[^{}]*)?\}"),
+    "printf": regex(r"%%|%n|%(?:(\d+)\$)?[-#+0,(]*\d*(?:\.\d+)?[bcdefgosxSX]"),
 }
-_THROWABLE_PARAMETER = re.compile(r"(\w*(?:Exception|Throwable|Error))\s+([\w$]+)")
-_ESCAPE = re.compile(r"\\(u+[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2}|.)", re.S)
+_THROWABLE_PARAMETER = regex(r"(\w*(?:Exception|Throwable|Error))\s+([\w$]+)")
+_ESCAPE = regex(r"\\(u+[0-9a-fA-F]{4}|[0-3]?[0-7]{1,2}|.)", re.S)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " ", "\n": ""}
 
 

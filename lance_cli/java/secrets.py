@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from lance_cli.java import syntax
 from lance_cli.java.declarations import Unit, Variable
+from lance_cli.java.memo import per_unit
+from lance_cli.patterns import regex
 from lance_cli.words import words
 
 # These match a name's lower-case words, joined by spaces.
@@ -34,34 +36,35 @@ _BODIES = (
     r"body|payload|(?:plain|clear) ?text|decrypted|raw request"
     r"|(?:request|req|post|form) (?:data|content|json|xml|entity)"
 )
-_SECRET = re.compile(rf"\b(?:{_CREDENTIALS}|{_PERSONAL}|{_BODIES})s?\b")
+_SECRET = regex(rf"\b(?:{_CREDENTIALS}|{_PERSONAL}|{_BODIES})s?\b")
 # The last word says what a name holds: a `passwordFile` is a file.
-_ABOUT_SOMETHING = re.compile(
+_ABOUT_SOMETHING = regex(
     r"\b(?:count|size|length|len|type|kind|file|filename|path|dir|algorithm|alg|format|timeout|ttl|expiry"
     r"|expiration|expires|validity|seconds|millis|ms|time|interval|enabled|required|index|policy|class"
     r"|version|endpoint|status|alias|issuer|attempt|limit|mode|method|encoding|charset|host|port|domain"
     r"|template|scope|username|hostname|(?<=token )ur[il]|(?<!tax )(?<!national )(?<!token )(?<!mail )id"
     r"|(?<!first )(?<!last )(?<!sur )(?<!holder )(?<!family )(?<!given )(?<!maiden )(?<!real )name)s?$"
 )
-_QUESTION_OR_AMOUNT = re.compile(r"^(?:is|has|num|max|min|grant type) |(?<!not )\b(?:masked|redacted)\b")
-_ORIGIN = re.compile(r"(?<=\w)(?<!mail) (?:from|for|by) .*")  # a `userFromToken` is a user
-_FILE = re.compile(r"(?<=.)(?:File|Path|_FILE|_PATH)$")
-_SECRET_TYPE = re.compile(
+_QUESTION_OR_AMOUNT = regex(r"^(?:is|has|num|max|min|grant type) |(?<!not )\b(?:masked|redacted)\b")
+_ORIGIN = regex(r"(?<=\w)(?<!mail) (?:from|for|by) .*")  # a `userFromToken` is a user
+_FILE = regex(r"(?<=.)(?:File|Path|_FILE|_PATH)$")
+_SECRET_TYPE = regex(
     r"(?:KeyStore|InternetAddress|EmailAddress|PhoneNumber|PasswordCallback)$|PasswordAuthentication$"
 )
 # These print secrets, but much of what their getters return is harmless.
-_HOLDER_TYPE = re.compile(
+_HOLDER_TYPE = regex(
     r"(?:Authentication|ServletRequest|HttpRequest|HttpEntity|RequestEntity|ResponseEntity|Headers"
     r"|HttpSession|MimeMessage|MailMessage|UserDetails|Claims)$|^Properties$"
 )
-_SECRET_ANNOTATION = re.compile(
+_SECRET_ANNOTATION = regex(
     r"@(?:[\w.]+\.)?(?:RequestBody|Email|Sensitive\w*|Secret|Password|CookieValue|CookieParam"
     r"|CreditCardNumber|P[Ii]{2}|PersonalData)$"
 )
-_SIGNS_IN = re.compile(rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut")
-_MAIL_PARTY = re.compile(r"(?:to|from|cc|bcc|replyTo|sender|receiver)(?:s|List|Addr(?:ess(?:es)?)?)?")
-_SENDS_MAIL = re.compile(rb"[mM]ail\w*\s*[({]|[sS]mtp")
-_HARMLESS_NUMBER = re.compile(r"(?i)(?:pass|tokens|emails|recipients|cards|cookies)$")
+_SIGNS_IN = regex(rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut")
+_USES_KEYS = regex(rb"java\.security")
+_MAIL_PARTY = regex(r"(?:to|from|cc|bcc|replyTo|sender|receiver)(?:s|List|Addr(?:ess(?:es)?)?)?")
+_SENDS_MAIL = regex(rb"[mM]ail\w*\s*[({]|[sS]mtp")
+_HARMLESS_NUMBER = regex(r"(?i)(?:pass|tokens|emails|recipients|cards|cookies)$")
 
 
 def _phrase(name: str) -> str:
@@ -123,15 +126,24 @@ def is_secret_annotation(annotation: str) -> bool:
     return bool(_SECRET_ANNOTATION.match(annotation))
 
 
+def is_session_id(name: str) -> bool:
+    return name.lower().replace("_", "").endswith("sessionid")
+
+
+@per_unit
+def _shows(unit: Unit, sign: re.Pattern[bytes]) -> bool:
+    return bool(sign.search(unit.code))
+
+
 def is_login_session(name: str, unit: Unit) -> bool:
     """The id of a session is as good as a password where users sign in, and just a number elsewhere."""
-    return name.lower().replace("_", "").endswith("sessionid") and bool(_SIGNS_IN.search(unit.code))
+    return is_session_id(name) and _shows(unit, _SIGNS_IN)
 
 
 def _is_mail_address(variable: Variable) -> bool:
     """`to` and `from` are people in a file that sends mail, and the ends of a range elsewhere."""
     is_party = "String" in variable.type and _MAIL_PARTY.fullmatch(variable.name)
-    return bool(is_party and _SENDS_MAIL.search(variable.owner.unit.code))
+    return bool(is_party and _shows(variable.unit, _SENDS_MAIL))
 
 
 def is_split(variable: Variable) -> bool:
@@ -139,6 +151,7 @@ def is_split(variable: Variable) -> bool:
     return variable.initial is not None and syntax.field_text(variable.initial, "name") == "split"
 
 
+@per_unit
 def is_declared_secret(variable: Variable) -> bool:
     extra = variable.owner.unit.project.secret_names
     is_number = variable.type in ("byte", "short", "int", "long")
@@ -152,6 +165,6 @@ def is_declared_secret(variable: Variable) -> bool:
         or is_login_session(variable.name, variable.owner.unit)
         or _is_mail_address(variable)
         or is_secret_type(variable.type, extra)
-        or (bool(re.search(r"\bKey\b", variable.type)) and b"java.security" in variable.owner.unit.code)
+        or ("Key" in syntax.IDENTIFIER.findall(variable.type) and _shows(variable.unit, _USES_KEYS))
         or any(map(is_secret_annotation, variable.modifiers))
     )

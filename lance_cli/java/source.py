@@ -7,10 +7,11 @@ from functools import cached_property
 
 from lance_cli.errors import LanceError
 from lance_cli.java import syntax
+from lance_cli.patterns import regex
 
 MAX_BYTES = 5_000_000
 # Accented Latin letters can pair up into kanji, but not into kana or runs of kanji.
-_JAPANESE = re.compile('[\u3041-\u30ff]|[\u4e00-\u9fff]{2}|"[\u4e00-\u9fff]"')
+_JAPANESE = regex('[\u3041-\u30ff]|[\u4e00-\u9fff]{2}|"[\u4e00-\u9fff]"')
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 Calls are followed by name through the file and its supertypes, so the answer errs towards "runs early".
 """
 
-import re
 from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
@@ -12,6 +11,7 @@ from lance_cli.java import syntax
 from lance_cli.java.declarations import TypeDeclaration, Unit, Variable
 from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import field_text, text
+from lance_cli.patterns import regex
 
 _USES = """[(method_invocation name: (_) @it) (object_creation_expression type: (_) @it)
             (method_reference (identifier) @it) (field_access object: (identifier) @it)
@@ -20,7 +20,7 @@ _INITIALISERS = frozenset(
     {"field_declaration", "constant_declaration", "enum_constant", "static_initializer", "block"}
 )
 # What the constructors of library classes are known, or likely, to call.
-_HOOK = re.compile(r"init(?:iali[sz]e)?|setSeed|updateUI|fillInStackTrace|create(?:Default\w+|Client)")
+_HOOK = regex(r"init(?:iali[sz]e)?|setSeed|updateUI|fillInStackTrace|create(?:Default\w+|Client)")
 
 
 def _is_static(member: Node) -> bool:
@@ -118,10 +118,14 @@ def _superclass_construction(declared: TypeDeclaration) -> list[Node]:
     return found
 
 
+@per_unit
+def _words_of(declared: TypeDeclaration) -> set[str]:
+    return syntax.words_in(declared.body.text or b"")
+
+
 def _superclass_loading(declared: TypeDeclaration) -> list[Node]:
     """A superclass is initialised first, and may use its heir while that has no static field set."""
-    mention = re.compile(rf"\b{re.escape(declared.name)}\b")
-    users = [known for known in declared.lineage.known[1:] if mention.search(text(known.body))]
+    users = [known for known in declared.lineage.known[1:] if declared.name in _words_of(known)]
     return [member for ancestor in users for member in _initialisers(ancestor, True)]
 
 

@@ -28,6 +28,9 @@ STRING = r'"(?:\\.|[^"\\\n])*"'
 COMMENT_OR_LITERAL = re.compile(
     rf'"""(?:\\.|[^\\])*?"""|{STRING}|\'(?:\\.|[^\'\\\n])+\'|//[^\n]*|/\*.*?(?:\*/|$)', re.S
 )
+_KEEPS_WORDS = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or byte in b"_$" else 32 for byte in range(256)
+)
 IDENTIFIER = re.compile(r"(?:[^\W\d]|\$)[\w$]*")
 
 
@@ -137,6 +140,11 @@ def modifiers(declaration: Node) -> frozenset[str]:
         f"@{field_text(part, 'name')}" if part.type.endswith("annotation") else part.type
         for part in first.children
     )
+
+
+def words_in(code: bytes) -> set[str]:
+    """Quickly, every identifier, along with the words of comments and literals."""
+    return {word.decode() for word in set(code.translate(_KEEPS_WORDS).split())}
 
 
 def bare_code(source: str) -> str:

@@ -6,7 +6,6 @@ The order of execution is ignored, to be safe. The work grows with the uses of s
 from __future__ import annotations
 
 import copy
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
@@ -19,9 +18,10 @@ from lance_cli.java.memo import per_unit
 from lance_cli.java.origins import Origins
 from lance_cli.java.references import Place
 from lance_cli.java.syntax import child, field_text, text
+from lance_cli.patterns import regex
 
-_TEXT = re.compile(r"|String\w*|CharSequence|UR[IL]|(?:byte|char|String)\[\]|char|Object")
-_CONTAINER = re.compile(
+_TEXT = regex(r"|String\w*|CharSequence|UR[IL]|(?:byte|char|String)\[\]|char|Object")
+_CONTAINER = regex(
     r".*\[\]|\w*(?:Map|List|Set|Collection|Optional|Buffer|Builder|Entry|Pair|Stream|Reader|Scanner|Matcher"
     r"|Exception|Throwable|Json\w*|JSON\w*)|Big\w+"
 )

@@ -11,17 +11,18 @@ from lance_cli.java import extents, references, syntax
 from lance_cli.java.declarations import PRIMITIVES, TypeDeclaration, Unit, Variable
 from lance_cli.java.memo import per_unit
 from lance_cli.java.syntax import child, field_text
+from lance_cli.patterns import regex
 
 _JDK_ERRORS = (
     "|Assertion|OutOfMemory|StackOverflow|Linkage|NoClassDefFound|UnsatisfiedLink|VirtualMachine|Internal|IO"
 )
-_THROWABLE = re.compile(rf"[\w.]*Exception|(?:java\.\w+\.)?(?:Throwable|(?:{_JDK_ERRORS})Error)")
-_GIVES_FAILURE = re.compile(r"exceptionally\w*|whenComplete\w*|doOnError|onError(?:Resume|Map)")
-_SAME_ELEMENTS = re.compile(
+_THROWABLE = regex(rf"[\w.]*Exception|(?:java\.\w+\.)?(?:Throwable|(?:{_JDK_ERRORS})Error)")
+_GIVES_FAILURE = regex(r"exceptionally\w*|whenComplete\w*|doOnError|onError(?:Resume|Map)")
+_SAME_ELEMENTS = regex(
     r"(?:parallelS|s)tream|iterator|filter|sorted|distinct|limit|skip|peek|subList|values|find(?:First|Any)|min|max|to(?:List|Set)"
 )
-_GIVES_ELEMENT = re.compile(r"get(?:Value|First|Last|OrDefault)?|next|poll|take|peek|remove|join|orElse\w*")
-FEEDS_ELEMENTS = re.compile(
+_GIVES_ELEMENT = regex(r"get(?:Value|First|Last|OrDefault)?|next|poll|take|peek|remove|join|orElse\w*")
+FEEDS_ELEMENTS = regex(
     r"forEach\w*|filter|\w*[mM]ap\w*|peek|ifPresent\w*|removeIf|\w+Match|then(?:Accept|Apply|Compose)\w*"
 )
 _GIVES_ANYTHING = frozenset(
@@ -29,10 +30,10 @@ _GIVES_ANYTHING = frozenset(
 )
 _LIBRARY_TYPE = "Unnamed"
 _RETURNS = {
-    "String": re.compile(
+    "String": regex(
         r"toString|trim|strip|substring|to(?:Lower|Upper)Case|get(?:Simple|Class|File)?Name|getMessage|getString"
     ),
-    "long": re.compile(
+    "long": regex(
         r"size|length|count|indexOf|currentTimeMillis|nanoTime|to(?:Millis|Seconds)|parse(?:Int|Long)"
     ),
     "byte[]": re.compile(r"\w*Bytes|to\w*Array|split|digest|doFinal|array"),

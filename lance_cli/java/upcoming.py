@@ -4,21 +4,19 @@ If that is null, the code throws a NullPointerException before it has had any ef
 that dereferences it too changes nothing.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from tree_sitter import Node
 
 from lance_cli.java import syntax
 from lance_cli.java.syntax import child, field_text, parts, text
+from lance_cli.patterns import regex
 
-_CATCHES_NULL_POINTER = re.compile(r"\b(?:Throwable|(?:Runtime|NullPointer)?Exception)\b")
-_EMPTY_CONTAINER = re.compile(
+_CATCHES_NULL_POINTER = regex(r"\b(?:Throwable|(?:Runtime|NullPointer)?Exception)\b")
+_EMPTY_CONTAINER = regex(
     r"new (?:(?:Array|Linked)List|(?:Linked)?Hash(?:Map|Set)|StringBuilder)(?:<.*>)?\(\)"
 )
-_INERT = re.compile(
-    r"\w*(?:identifier|literal|_type|comment)|modifiers|this|true|false|type_arguments|dimensions"
-)
+_INERT = regex(r"\w*(?:identifier|literal|_type|comment)|modifiers|this|true|false|type_arguments|dimensions")
 _DEREFERENCES = {"method_invocation": "object", "field_access": "object", "array_access": "array"}
 _PASS_THROUGH = frozenset(
     {"local_variable_declaration", "variable_declarator", "argument_list", "parenthesized_expression",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property
 
 from lance_cli.java import getters, nullness, printable, secrets
@@ -11,14 +10,15 @@ from lance_cli.java.declarations import PRIMITIVES
 from lance_cli.java.syntax import field_text
 from lance_cli.java.taint import Secrecy
 from lance_cli.java.types import Type
+from lance_cli.patterns import regex
 from lance_cli.words import words
 
-_BULK = re.compile(
+_BULK = regex(
     r"^all |\b(?:batch|buffer|bytes|cache|contents?|data|documents|entities|entries|env|environment|events"
     r"|items|lines|messages|records|results|rows|samples|users|customers|orders|transactions|accounts"
     r"|products|payments|invoices|employees)(?: list| map| set| by .*)?$"
 )
-_READS_EVERYTHING = re.compile(r"(?:find|read|load|fetch|select)All\w*|query\w*|getResultList")
+_READS_EVERYTHING = regex(r"(?:find|read|load|fetch|select)All\w*|query\w*|getResultList")
 _THROWABLE = "a throwable"
 
 
