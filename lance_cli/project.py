@@ -6,6 +6,7 @@ import copy
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import lru_cache
 
 from lance_cli.errors import LanceError
 from lance_cli.java.declarations import TypeDeclaration, Unit
@@ -57,7 +58,8 @@ class Project:
         self.logger_type = logger_type
         self.secret_names = secret_names
         self.java_paths = sorted(path for path in paths if path.endswith(".java"))
-        self._read, self._base = read, self
+        # A file is often looked through first, and then parsed.
+        self._read, self._base = lru_cache(maxsize=1)(read), self
         self._overlay: dict[str, bytes] = {}
         self._overlay_units: dict[str, Unit] = {}
         self._stored_units: dict[str, Unit] = {}

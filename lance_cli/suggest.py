@@ -43,20 +43,18 @@ class Suggester:
         self,
         project: Project,
         settings: Settings,
-        model: Path | None = None,
+        model: Path | Model | None = None,
         habits: Habits | None = None,
         rewriter: Rewriter | None = None,
     ) -> None:
-        """Without `habits` or `rewriter`, the project's and the model's are read when first needed."""
-        folder = model or DEFAULT_MODEL
-        self.rewrites = is_rewriter(folder)
+        """What is not given is read when first needed. A `Model` goes with `rewriter` as it is."""
+        if not isinstance(model, Model):
+            model, stored = load_models(model)
+            rewriter = stored and (rewriter or stored)
+        self.rewrites = rewriter is not None
         self._editor = Editor(project, settings)
-        self._default = DefaultProposer(
-            Model(DEFAULT_MODEL if self.rewrites else folder), project, settings, self._editor, habits
-        )
-        self._proposer: Proposer = (
-            RewritingProposer(rewriter or Rewriter(folder), self._default) if self.rewrites else self._default
-        )
+        self._default = DefaultProposer(model, project, settings, self._editor, habits)
+        self._proposer: Proposer = RewritingProposer(rewriter, self._default) if rewriter else self._default
         self.threshold = self._default.threshold
 
     def suggest(
@@ -103,6 +101,13 @@ class Suggester:
                     candidate.is_rewritten,
                 )
         return None
+
+
+def load_models(folder: Path | None) -> tuple[Model, Rewriter | None]:
+    """A whole-method model works together with the shipped one."""
+    if folder and is_rewriter(folder):
+        return Model(DEFAULT_MODEL), Rewriter(folder)
+    return Model(folder or DEFAULT_MODEL), None
 
 
 def vetted_insertion(editor: Editor, slot: Slot, statement: Statement, here: int | None) -> Insertion | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,8 +23,10 @@ if TYPE_CHECKING:
     from lance_cli.java.declarations import Unit
     from lance_cli.java.slots import Slot
     from lance_cli.propose.habits import Habits
+    from lance_cli.propose.model import Model
     from lance_cli.propose.outlook import Outlook
     from lance_cli.propose.proposal import Progress, Request
+    from lance_cli.propose.rewriter import Rewriter
     from lance_cli.suggest import Suggestion
 
 
@@ -66,6 +68,15 @@ class Batches:
     here: bool
     dismissals: Dismissals
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in self.__dict__.items() if name != "_models"}
+
+    @cached_property
+    def _models(self) -> tuple[Model, Rewriter | None]:
+        from lance_cli.suggest import load_models
+
+        return load_models(Path(folder) if (folder := self.scope.settings.model) else None)
+
     def all_at_once(self, habits: Callable[[], Habits], progress: Progress) -> list[Outcome]:
         outcomes, files = self._select(range(len(self.targets)))
         if files:
@@ -105,13 +116,10 @@ class Batches:
     ) -> None:
         # These load numpy, so not before there is a method.
         from lance_cli.edit.splice import splice
-        from lance_cli.propose.outlook import outlooks
         from lance_cli.suggest import Suggester
 
-        settings = self.scope.settings
-        suggester = Suggester(
-            self.scope.project, settings, Path(settings.model) if settings.model else None, habits
-        )
+        model, rewriter = self._models
+        suggester = Suggester(self.scope.project, self.scope.settings, model, habits, rewriter)
         requests = [request for selected in files for request in self._requests(selected)]
         by_unit: dict[Unit, list[Suggestion]] = {selected.unit: [] for selected in files}
         try:
@@ -136,6 +144,8 @@ class Batches:
                     outcome.edited = splice(selected.unit, [one.insertion for one in suggestions])
                     outcome.advice = _detached(suggestions)
         if wants_outlook:
+            from lance_cli.propose.outlook import outlooks
+
             slots = [one.slot for each in files if each.outcome.advice for one in by_unit[each.unit]]
             found = outlooks(slots, suggester.missed, suggester.threshold, habits)
             for selected in files:

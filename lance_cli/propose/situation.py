@@ -10,7 +10,7 @@ from lance_cli.java import syntax
 from lance_cli.java.outline import Block, Step
 from lance_cli.words import words
 
-_CALL = re.compile(r"(new )?([A-Za-z_]\w*)(?:<[^()]*>)?\(")
+_CALL = re.compile(r"(?<![A-Za-z_])([A-Za-z_]\w*+)(?:<[^()]*>)?\(")
 _NOT_CALLS = frozenset({"if", "for", "while", "switch", "synchronized", "try", "return", "catch"})
 _TRIVIAL_CALL = re.compile(
     r"(?:get|set|is|has|inc|to)(?:[A-Z]\w*)?|add|put|size|next|append|format|equals|of|lock|\w*(?:List|Map|Set|Builder|Millis)|nanoTime"
@@ -106,7 +106,7 @@ def situation(block: Block, gap: int) -> Situation:
 @lru_cache(maxsize=1 << 14)
 def calls_in(code: str) -> tuple[str, ...]:
     """The names of the methods and constructors that a statement's head calls."""
-    return tuple(name for _, name in _CALL.findall(syntax.bare_code(code)) if name not in _NOT_CALLS)
+    return tuple(name for name in _CALL.findall(syntax.bare_code(code)) if name not in _NOT_CALLS)
 
 
 @lru_cache(maxsize=1 << 14)

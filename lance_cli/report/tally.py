@@ -8,7 +8,7 @@ from lance_cli.report.causes import describe
 from lance_cli.report.progress import ProgressBar
 from lance_cli.report.terminal import complain, counted
 
-FOUND, FAILED, INTERRUPTED = 1, 2, 130
+FOUND, FAILED = 1, 2
 
 
 @dataclass(slots=True)

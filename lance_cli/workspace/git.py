@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 import weakref
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from typing import NamedTuple
 from lance_cli.errors import LanceError
 
 _REGULAR_FILE = "100"
+_REGULAR_ENTRY = re.compile(rf"\x00{_REGULAR_FILE}\d+ (?:blob )?([0-9a-f]+)(?: \d)?\t([^\0]+)")
 
 
 class Difference(NamedTuple):
@@ -55,6 +57,11 @@ class Repository:
         done = _call(self.root, *arguments)
         return None if done.returncode else os.fsdecode(done.stdout).strip()
 
+    @cached_property
+    def git_folder(self) -> Path:
+        """This work tree's own, also where it is a linked one."""
+        return Path(_output(self.root, "rev-parse", "--absolute-git-dir"))
+
     def git_path(self, name: str) -> Path:
         """Where git keeps `name`, given linked worktrees and `core.hooksPath`."""
         return self.root / _output(self.root, "rev-parse", "--git-path", name)
@@ -63,7 +70,7 @@ class Repository:
         return self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
 
     def parents_of_next_commit(self) -> list[str]:
-        head, merging = self.commit("HEAD"), self.git_path("MERGE_HEAD")
+        head, merging = self.commit("HEAD"), self.git_folder / "MERGE_HEAD"
         return [*([head] if head else []), *(merging.read_text().split() if merging.exists() else [])]
 
     def empty_tree(self) -> str:
@@ -86,9 +93,8 @@ class Repository:
 
     def blobs(self, commit: str | None) -> dict[str, str]:
         """The regular files of a commit, or else of the index."""
-        rows = self._fields("ls-tree", "-r", commit) if commit else self._fields("ls-files", "--stage")
-        entries = (row.split("\t", 1) for row in rows if row.startswith(_REGULAR_FILE))
-        return {path: facts.split()[2 if commit else 1] for facts, path in entries}
+        arguments = ("ls-tree", "-z", "-r", commit) if commit else ("ls-files", "-z", "--stage")
+        return {path: blob for blob, path in _REGULAR_ENTRY.findall("\0" + _output(self.root, *arguments))}
 
     def differences(self, command: str, *arguments: str) -> Iterator[Difference]:
         fields = self._fields(command, "-r", "--no-renames", "--ignore-submodules", *arguments, "--")

@@ -26,7 +26,7 @@ _TITLE_BYTES = 32
 _FILES_PER_JOB = 48
 _WORTH_WORKERS = 400  # files to read
 _WORTH_SAVING = 12  # files to read; fewer are read again sooner than the cache is written
-_MOST_PARSED_BYTES = 6_000_000
+_MOST_PARSED_BYTES = 9_000_000
 
 Versions = dict[str, str]
 
@@ -71,7 +71,7 @@ def _cache_file(scope: Scope) -> Path | None:
     if snapshot.repository is None:
         return None
     own_logger = f"-{zlib.crc32(framework.encode()):08x}" if "." in framework else ""
-    return snapshot.repository.git_path("lance") / f"habits-{type(snapshot).__name__.lower()}{own_logger}"
+    return snapshot.repository.git_folder / "lance" / f"habits-{type(snapshot).__name__.lower()}{own_logger}"
 
 
 def _fingerprint(scope: Scope) -> int:

@@ -44,8 +44,9 @@ class Scope:
 
     def version(self, path: str) -> str:
         """Differs whenever the file's content does."""
-        known = None if path in self.piped else self.snapshot.version(path)
-        return known or hashlib.sha256(self._read(path) or b"").hexdigest()
+        if path not in self.piped and (known := self.snapshot.version(path)):
+            return known
+        return hashlib.sha256(self._read(path) or b"").hexdigest()
 
     def _read(self, path: str) -> bytes | None:
         return self.contents[path] if path in self.contents else self.snapshot.read(path)

@@ -2,9 +2,10 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
-from cli_support import COMMAND, java, put, run, stage
+from cli_support import COMMAND, git, java, put, run, stage
 
 from lance_cli.main import main
 
@@ -68,3 +69,46 @@ def test_a_bug_gives_one_line_and_a_file_with_the_traceback(capsys, monkeypatch,
     (line,) = capsys.readouterr().err.splitlines()
     (log,) = tmp_path.glob("lance-*.log")
     assert str(log) in line and "ZeroDivisionError" in log.read_text()
+
+
+def test_a_full_disk_under_the_output_gives_one_line():
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(
+            [*COMMAND, "suggest", put("Store.java", java("remove"))], stdout=full, stderr=subprocess.PIPE
+        )
+    assert (done.returncode, done.stderr) == (2, b"lance: no space left on device\n")
+
+
+def run_watched(on_event, *arguments):
+    """In a process of its own, with an expression evaluated for each of Python's audit events."""
+    program = (
+        f"import os, sys; from lance_cli.main import main; sys.addaudithook(lambda event, of: {on_event})"
+    )
+    return run(sys.executable, "-c", f"{program}; sys.exit(main())", *arguments)
+
+
+@pytest.mark.parametrize("module", ["click", "numpy"])
+def test_an_interruption_during_the_start_prints_no_traceback(module):
+    interrupt = f"event == 'import' and of[0] == '{module}' and os.kill(os.getpid(), 2)"
+    result = run_watched(interrupt, "suggest", put("Store.java", java("remove")))
+    assert (result.status, result.err.strip()) == (130, "")
+
+
+def test_suggest_opens_no_network_connection(repository):
+    stage("Store.java", java("remove"))
+    result = run_watched("event.startswith(('socket.', 'subprocess.')) and print(event, of[0])", "suggest")
+    events = {line for line in result.out.splitlines() if line.startswith(("socket.", "subprocess."))}
+    assert "remove()" in result.out and events == {"subprocess.Popen git"}
+
+
+@pytest.mark.parametrize("is_in_git", [False, True])
+def test_symlink_loops_are_passed_over_unless_named(suggest, is_in_git):
+    put("src/Store.java", java("remove").replace("class Store", "class Store extends Loop"))
+    for link, target in (("src/Loop.java", "Loop.java"), ("src/up", ".."), ("lance.toml", "lance.toml")):
+        Path(link).symlink_to(target)
+    if is_in_git:
+        git("init", "--quiet")
+    result = suggest(".")
+    assert (result.status, result.methods) == (0, ["remove"])
+    named = suggest("src/Loop.java")
+    assert (named.status, named.err) == (2, "lance: src/Loop.java: too many levels of symbolic links\n")

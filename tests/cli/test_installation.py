@@ -6,17 +6,18 @@ import pytest
 from cli_support import CHECKOUT, run
 
 
-def wheel(published, folder):
-    built = run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, published)
+def wheel_from_source_package(published, folder):
+    """By default, `build` makes the source package, and then the wheel from that."""
+    built = run(sys.executable, "-m", "build", "--outdir", folder, published)
     assert built.status == 0, built.err
-    return next(folder.iterdir())
+    return next(folder.glob("*.whl"))
 
 
 def git_url(published, folder):
     return f"git+{published.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", [wheel_from_source_package, git_url])
 def test_an_installed_copy_runs_the_main_job_without_torch(source, published, tmp_path):
     venv.create(tmp_path / "venv", symlinks=True)
     programs, package = tmp_path / "venv/bin", source(published, tmp_path / "dist")
