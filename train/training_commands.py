@@ -122,15 +122,17 @@ def finetune(
     options = _options(locals())
     if task is Task.message and (scenario or schedule):
         raise LanceError("--scenario and --schedule belong to --task method")
-    from lance_train.finetune import finetune_writer
-    from lance_train.paper.sweep import best_schedule
-    from lance_train.paper.training import Study, finetuning_folder, pretraining_folder, recorded_schedule
     from lance_train.pruning import Size
 
     size = Size.parse(shrink) if shrink else None
     if task is Task.message:
+        from lance_train.finetune import finetune_writer
+
         finetune_writer(run, start, PRESETS[preset].writer.with_options(**options), size)
         return
+    from lance_train.paper.sweep import best_schedule
+    from lance_train.paper.training import Study, finetuning_folder, pretraining_folder, recorded_schedule
+
     starts_elsewhere = start and not pretraining_folder(run, recipe.BEST_SCENARIO).exists()
     scenario = scenario or (Scenario.none if starts_elsewhere else recipe.BEST_SCENARIO)
     folder = finetuning_folder(run, scenario)
