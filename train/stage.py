@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from lance_cli.errors import LanceError
 from lance_train import devices
@@ -62,21 +65,34 @@ def train_stage(
     """
     origin = {**origin, "--shrink": size and str(size)}
     accelerator = devices.new_accelerator()
-    if is_trained(folder):
-        refuse_another_origin(folder, origin)
-    elif accelerator.is_main_process:
-        start = begin()
-        if size:
-            smaller = shrink(start.model, size, data.examples(start.tokenizer)[0])
-            _save_start(folder / _TEACHER_FOLDER, start)
-            start = Start(smaller, start.tokenizer)
-        save_bytes(folder / _ORIGIN_FILE, json.dumps(origin).encode())
-        _save_start(folder, start)
-    with accelerator.main_process_first():
-        training, validation = data.examples((folder / TOKENIZER_FILE).read_bytes())
-    model = load_model(folder)
-    teacher = load_model(folder / _TEACHER_FOLDER) if read_origin(folder)["--shrink"] else None
-    return Trainer(model, training, validation, data.limits, settings, folder, teacher).train()
+    with _exclusively(folder) if accelerator.is_main_process else nullcontext():
+        if is_trained(folder):
+            refuse_another_origin(folder, origin)
+        elif accelerator.is_main_process:
+            _set_up(folder, data, begin(), origin, size)
+        with accelerator.main_process_first():
+            training, validation = data.examples((folder / TOKENIZER_FILE).read_bytes())
+        teacher = load_model(folder / _TEACHER_FOLDER) if read_origin(folder)["--shrink"] else None
+        return Trainer(
+            load_model(folder), training, validation, data.limits, settings, folder, teacher
+        ).train()
+
+
+def _exclusively(folder: Path) -> AbstractContextManager[object]:
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        return FileLock(folder / "lock").acquire(blocking=False)
+    except Timeout as error:
+        raise LanceError(f"{folder} is being trained by another run of lance") from error
+
+
+def _set_up(folder: Path, data: Data, start: Start, origin: Origin, size: Size | None) -> None:
+    if size:
+        smaller = shrink(start.model, size, data.examples(start.tokenizer)[0])
+        _save_start(folder / _TEACHER_FOLDER, start)
+        start = Start(smaller, start.tokenizer)
+    save_bytes(folder / _ORIGIN_FILE, json.dumps(origin).encode())
+    _save_start(folder, start)
 
 
 def _save_start(folder: Path, start: Start) -> None:

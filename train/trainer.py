@@ -80,7 +80,7 @@ class Trainer:
         plans, saved_at = self._plans(), progress.wall_seconds
         with self._progress_bar() as bar:
             while not self._finished():
-                before = self._spent()
+                before, progress.finished = self._spent(), False
                 rate = settings.schedule.rate(progress.step, before)
                 self._timed_step(plans, rate)
 
@@ -91,12 +91,14 @@ class Trainer:
                 if validate and self._validation:
                     self._validate()
                     self._lap()
-                overdue = progress.wall_seconds - saved_at >= 60 * settings.checkpoint_every_minutes
-                if overdue or self._finished():
+                if progress.wall_seconds - saved_at >= 60 * settings.checkpoint_every_minutes:
                     self._save()
                     saved_at = progress.wall_seconds
                     self._lap()
                 bar.update(self._spent() - bar.n)
+        if not progress.finished:
+            progress.finished = True
+            self._save()
         self._accelerator.wait_for_everyone()
         return progress
 
@@ -218,7 +220,6 @@ class Trainer:
                 save_checkpoint(self._folder / BEST_FILE, self._model, progress)
 
     def _save(self) -> None:
-        self._progress.finished = self._finished()
         if self._accelerator.is_main_process:
             self._check(self._recent_loss.item())
             save_checkpoint(self._folder / CHECKPOINT_FILE, self._model, self._progress, self._optimizer)

@@ -130,10 +130,11 @@ def finetune(
 
         finetune_writer(run, start, PRESETS[preset].writer.with_options(**options), size)
         return
+    from lance_train.models import is_trained
     from lance_train.paper.sweep import best_schedule
     from lance_train.paper.training import Study, finetuning_folder, pretraining_folder, recorded_schedule
 
-    starts_elsewhere = start and not pretraining_folder(run, recipe.BEST_SCENARIO).exists()
+    starts_elsewhere = start and not is_trained(pretraining_folder(run, recipe.BEST_SCENARIO))
     scenario = scenario or (Scenario.none if starts_elsewhere else recipe.BEST_SCENARIO)
     folder = finetuning_folder(run, scenario)
     schedule = schedule or recorded_schedule(folder) or best_schedule(run, scenario)

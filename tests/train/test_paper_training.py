@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import pytest
+from filelock import FileLock
 from sentencepiece import SentencePieceProcessor
 
 from lance_cli.main import main
@@ -141,6 +142,12 @@ def test_a_model_is_not_trained_on_under_another_preset_or_on_other_datasets(run
     )
     assert train(run, "finetune") == 2
     assert "was begun with the datasets" in capsys.readouterr().err
+
+
+def test_two_runs_do_not_train_in_one_folder(run, capsys):
+    with FileLock(run / "pretrain/denoising/lock"):
+        assert train(run, "pretrain") == 2
+    assert "another run" in capsys.readouterr().err
 
 
 def test_the_paper_preset_is_the_papers():

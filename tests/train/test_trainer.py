@@ -11,9 +11,17 @@ import toy_training
 from toy_training import read_log, toy_examples, toy_model, train
 
 from lance_cli.errors import LanceError
-from lance_train.checkpoints import BEST_FILE, CHECKPOINT_FILE, read_progress, read_weights
+from lance_train.checkpoints import (
+    BEST_FILE,
+    CHECKPOINT_FILE,
+    Progress,
+    read_progress,
+    read_weights,
+    save_checkpoint,
+)
 from lance_train.devices import product_dtype
 from lance_train.examples import SOURCE, TARGET
+from lance_train.models import is_finished
 from lance_train.schedules import Constant, LinearDecay
 from lance_train.train_settings import TrainSettings
 
@@ -94,6 +102,14 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path):
     assert_resumes_exactly(tmp_path, RESUMABLE)
 
 
+def test_a_smaller_budget_finishes_an_interrupted_run(tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        train(tmp_path, schedule=InterruptedAt(step=5), **RESUMABLE)
+    assert not is_finished(tmp_path)
+    train(tmp_path, **RESUMABLE | {"steps": 3})
+    assert is_finished(tmp_path)
+
+
 def test_a_killed_run_resumes_to_the_same_weights(tmp_path):
     runs = {"broken": RESUMABLE | PAPER | {"killed_at": 5}}
     killed = subprocess.run([sys.executable, toy_training.__file__, tmp_path, json.dumps(runs)])
@@ -146,6 +162,21 @@ def test_minutes_already_spent_count_after_a_resume(tmp_path):
     assert first.wall_seconds >= 0.12
     train(tmp_path, minutes=0.002)
     assert read_progress(tmp_path / CHECKPOINT_FILE) == first
+
+
+def test_a_checkpoint_that_finds_no_room_leaves_the_last_one(tmp_path):
+    resource = pytest.importorskip("resource")
+    train(tmp_path, steps=1)
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    model = toy_model()
+    resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, usual[1]))
+    try:
+        with pytest.raises(LanceError, match="cannot be written"):
+            save_checkpoint(tmp_path / CHECKPOINT_FILE, model, Progress(step=2))
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert read_progress(tmp_path / CHECKPOINT_FILE).step == 1
+    assert sorted(file.name for file in tmp_path.iterdir()) == [CHECKPOINT_FILE, "log.jsonl"]
 
 
 def test_a_damaged_checkpoint_is_named(tmp_path):

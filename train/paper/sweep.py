@@ -1,6 +1,7 @@
 """The paper's search: each scenario fine-tuned under each schedule, and scored on the validation set."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from pathlib import Path
@@ -87,7 +88,8 @@ def _score(study: Study, folder: Path) -> Score:
         export_rewriter(folder, Path(exported))
         outputs = Rewriter(Path(exported)).rewrite([found.source for found in instances])
     trials = raw_trials(instances, outputs)
-    loss = json.loads((folder / LOG_FILE).read_bytes().splitlines()[-1])["validation_loss"]
+    lines = map(json.loads, reversed((folder / LOG_FILE).read_bytes().splitlines()))
+    loss = next((line["validation_loss"] for line in lines if "validation_loss" in line), math.inf)
     score = Score(paper_results.summary(trials)["table_3"], loss, len(trials), step)
     save_bytes(folder / _SCORE_FILE, json.dumps(score._asdict()).encode())
     return score
