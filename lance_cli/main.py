@@ -11,11 +11,11 @@ _INTERRUPTED = 130
 def main(arguments: list[str] | None = None) -> int:
     """Without `arguments`, it has the process to itself."""
     try:
-        if arguments is None and (arguments := sys.argv[1:])[:1] != ["train"]:
+        if arguments is None and sys.argv[1:2] != ["train"]:
             _tune_process()
         from lance_cli.commands.dispatch import dispatch
 
-        return dispatch(list(arguments))
+        return dispatch(sys.argv[1:] if arguments is None else arguments)
     except KeyboardInterrupt:
         return _INTERRUPTED
 

@@ -18,18 +18,18 @@ def render(found: list[Findings], explain: bool) -> bytes | str:
     lines = [as_concise.render(found, explain).encode()] if explain else []
     for findings in found:
         path = findings.target.shown if is_all_below else findings.target.path
-        lines += _file_patch(path, findings.source.raw, findings.edited)
+        lines += _file_patch(path, findings)
     patch = b"".join(lines)
     if sys.stdout.isatty():
         return "".join(visible(line.decode(errors="replace")) + "\n" for line in patch.splitlines())
     return patch
 
 
-def _file_patch(path: str, old: bytes, new: bytes) -> Iterator[bytes]:
+def _file_patch(path: str, findings: Findings) -> Iterator[bytes]:
     yield b"--- %s\n+++ %s\n" % (_header_name(f"a/{path}"), _header_name(f"b/{path}"))
     shift = 0
     # To git, only a line feed ends a line.
-    for rows in hunks(io.BytesIO(old).readlines(), io.BytesIO(new).readlines()):
+    for rows in hunks(findings, lambda raw: io.BytesIO(raw).readlines()):
         start = rows[0].number
         old_count, new_count = (sum(row.sign != other for row in rows) for other in "+-")
         yield b"@@ -%d,%d +%d,%d @@\n" % (start, old_count, start + shift, new_count)

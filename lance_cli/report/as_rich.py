@@ -31,7 +31,7 @@ def render(found: list[Findings], explain: bool, stream: TextIO | None = None) -
 def _file_view(findings: Findings, explain: bool) -> Iterator[Text]:
     source = findings.source
     pending = sorted(findings.suggestions, key=lambda suggestion: suggestion.insertion.line)
-    for rows in hunks(source.raw.splitlines(), findings.edited.splitlines()):
+    for rows in hunks(findings, lambda raw: raw.splitlines(keepends=True)):
         shown = [suggestion for suggestion in pending if suggestion.insertion.line <= rows[-1].number]
         del pending[: len(shown)]
         for suggestion in shown:
@@ -57,7 +57,8 @@ def _heading(findings: Findings, suggestion: Advice) -> Text:
 
 
 def _code(rows: list[Row], encoding: str) -> Iterator[Text]:
-    lines = (visible(row.text.decode(encoding, "replace").lstrip("\ufeff")).expandtabs(4) for row in rows)
+    texts = (row.text.decode(encoding, "replace").lstrip("\ufeff").rstrip("\r\n") for row in rows)
+    lines = (visible(text).expandtabs(4) for text in texts)
     code = textwrap.dedent("\n".join(lines))
     coloured = Syntax(code, "java", theme="ansi_dark").highlight(code).split(allow_blank=True)
     width = max(len(str(rows[-1].number)), 4)

@@ -1,10 +1,19 @@
-"""The lines that differ between a file and its edited form."""
+"""The lines that differ between a file and its edited form.
 
-from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
+They are worked out from the edits: difflib takes quadratic time on files with many like lines.
+"""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from lance_cli.edit.insertion import in_order
+from lance_cli.report.findings import Findings
+
 _CONTEXT = 3
+
+Split = Callable[[bytes], list[bytes]]  # into lines, with their ends
 
 
 class Row(NamedTuple):
@@ -13,11 +22,28 @@ class Row(NamedTuple):
     text: bytes
 
 
-def hunks(old: Sequence[bytes], new: Sequence[bytes]) -> Iterator[list[Row]]:
-    for group in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT):
-        rows = []
-        for action, start, end, new_start, new_end in group:
-            rows += [Row(" " if action == "equal" else "-", at + 1, old[at]) for at in range(start, end)]
-            if action != "equal":
-                rows += [Row("+", end + 1, line) for line in new[new_start:new_end]]
-        yield rows
+def hunks(findings: Findings, split: Split) -> Iterator[list[Row]]:
+    rows = list(_rows(findings, split))
+    changed = (at for at, row in enumerate(rows) if row.sign != " ")
+    shown = {near for at in changed for near in range(at - _CONTEXT, at + _CONTEXT + 1)}
+    for is_shown, run in groupby(range(len(rows)), shown.__contains__):
+        if is_shown:
+            yield [rows[at] for at in run]
+
+
+def _rows(findings: Findings, split: Split) -> Iterator[Row]:
+    source = findings.source
+    lines = split(source.raw)
+    starts = list(accumulate(map(len, lines[:-1]), initial=0))
+    edited: dict[int, bytes] = {}
+    for edit in reversed(in_order(edit for one in findings.suggestions for edit in one.insertion.edits)):
+        at = bisect_right(starts, edit.offset) - 1
+        line, column = edited.get(at, lines[at]), edit.offset - starts[at]
+        edited[at] = line[:column] + source.encode(edit.text) + line[column:]
+    for number, old in enumerate(lines, 1):
+        new = split(edited[number - 1]) if number - 1 in edited else [old]
+        kept = len(new) - 1 - new[::-1].index(old) if old in new else -1
+        if kept < 0:
+            yield Row("-", number, old)
+        for at, line in enumerate(new):
+            yield Row(" " if at == kept else "+", number + (at > kept), line)
