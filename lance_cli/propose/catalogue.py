@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import zlib
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -86,18 +86,25 @@ class Catalogue:
         )
         return changed.union(needing)
 
-    def revised(self, stale: set[str], parts: Sequence[Catalogue]) -> Catalogue:
-        """Without the stale files, and then with those of the parts."""
+    def change(self, stale: Set[str], parts: Sequence[Catalogue]) -> Catalogue:
+        """What to lay over this catalogue so that the parts take the place of the stale files."""
+        gone = Tally.of(
+            [], without=[self.packed[path].unpacked_gaps() for path in stale & self.packed.keys()]
+        )
+        return Catalogue(
+            {path: needs for part in parts for path, needs in part.needs.items()},
+            {path: packed for part in parts for path, packed in part.packed.items()},
+            [gone, *(tally for part in parts for tally in part.tallies)],
+            [postings for part in parts for postings in part.postings],
+        )
+
+    def under(self, change: Catalogue, stale: Set[str]) -> Catalogue:
         needs, packed = self.needs.copy(), self.packed.copy()
-        gone = [packed.pop(path).unpacked_gaps() for path in stale & packed.keys()]
-        for path in stale & needs.keys():
-            del needs[path]
-        for part in parts:
-            needs |= part.needs
-            packed |= part.packed
-        changes = [Tally.of([], without=gone), *(tally for part in parts for tally in part.tallies)]
-        postings = [postings for part in (self, *parts) for postings in part.postings]
-        return Catalogue(needs, packed, [*self.tallies, Tally.sum(changes)], postings)
+        for path in stale:
+            needs.pop(path, None)
+            packed.pop(path, None)
+        tallies, postings = self.tallies + change.tallies, self.postings + change.postings
+        return Catalogue(needs | change.needs, packed | change.packed, tallies, postings)
 
     def compacted(self) -> Catalogue:
         postings = Postings.joined(self.postings, self.packed)

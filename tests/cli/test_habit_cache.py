@@ -66,6 +66,7 @@ def test_only_changed_files_are_read_again(project, files_read, monkeypatch, kin
     files_read.clear()
     stage("shop/Heir3.java", heir(3, level="error"))
     cached_habits(kind)
+    cached_habits(kind)
     assert files_read == ["shop/Heir3.java"]
 
 
@@ -85,7 +86,8 @@ def test_a_change_to_lomboks_settings_is_noticed(project):
 
 
 @pytest.mark.parametrize("kind", [Stored, WorkTree])
-def test_any_history_of_edits_gives_the_habits_of_a_fresh_read(project, kind):
+def test_any_history_of_edits_gives_the_habits_of_a_fresh_read(project, monkeypatch, kind):
+    monkeypatch.setattr(habit_cache, "_MOST_RECENT", 12)
     chance = random.Random(1)
     for _ in range(12):
         for number in chance.sample(range(20), chance.randrange(8)):
@@ -113,6 +115,16 @@ def test_a_damaged_cache_is_built_again(project, suggest, damage):
     CACHE.write_bytes(damage(sound))
     assert suggest("--staged", "--explain") == cold
     assert (len(CACHE.read_bytes()), state()) == (len(sound), before)
+
+
+def test_recent_changes_count_only_beside_the_cache_that_they_were_made_to(project):
+    cached_habits()
+    stage("shop/Heir3.java", heir(3, level="error"))
+    cached_habits()
+    CACHE.unlink()
+    cached_habits()
+    assert CACHE.with_suffix(".recent").exists()
+    cached_habits()
 
 
 def test_another_version_of_lance_reads_everything_again(project, files_read, monkeypatch, tmp_path):
