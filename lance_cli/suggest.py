@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lance_cli.edit.editor import Editor
-from lance_cli.edit.insertion import Insertion
 from lance_cli.java.outline import Block
 from lance_cli.java.slots import Slot
 from lance_cli.project import Project
@@ -18,11 +18,14 @@ from lance_cli.propose.model import DEFAULT_MODEL, Model, is_rewriter
 from lance_cli.propose.placing import Placement
 from lance_cli.propose.proposal import Progress, Proposal, Proposer
 from lance_cli.propose.proposal import Request as Request
-from lance_cli.propose.rewriter import Rewriter
-from lance_cli.propose.rewriting import RewritingProposer
 from lance_cli.settings import Settings
 from lance_cli.statement import Statement
-from lance_cli.vet import vet
+
+# A hook that has nothing to suggest is spared the time that these take to import.
+if TYPE_CHECKING:
+    from lance_cli.edit.editor import Editor
+    from lance_cli.edit.insertion import Insertion
+    from lance_cli.propose.rewriter import Rewriter
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +55,13 @@ class Suggester:
             model, stored = load_models(model)
             rewriter = stored and (rewriter or stored)
         self.rewrites = rewriter is not None
-        self._editor = Editor(project, settings)
+        self._editor = cache(partial(_new_editor, project, settings))
         self._default = DefaultProposer(model, project, settings, self._editor, habits)
-        self._proposer: Proposer = RewritingProposer(rewriter, self._default) if rewriter else self._default
+        self._proposer: Proposer = self._default
+        if rewriter:
+            from lance_cli.propose.rewriting import RewritingProposer
+
+            self._proposer = RewritingProposer(rewriter, self._default)
         self.threshold = self._default.threshold
 
     def suggest(
@@ -87,7 +94,7 @@ class Suggester:
         here = proposal.request.here
         for rank, candidate in enumerate(proposal.candidates):
             placement = candidate.placement
-            if insertion := vetted_insertion(self._editor, placement.slot, candidate.statement, here):
+            if insertion := vetted_insertion(self._editor(), placement.slot, candidate.statement, here):
                 others = proposal.candidates[rank + 1 :]
                 return Suggestion(
                     placement.slot,
@@ -106,11 +113,21 @@ class Suggester:
 def load_models(folder: Path | None) -> tuple[Model, Rewriter | None]:
     """A whole-method model works together with the shipped one."""
     if folder and is_rewriter(folder):
+        from lance_cli.propose.rewriter import Rewriter
+
         return Model(DEFAULT_MODEL), Rewriter(folder)
     return Model(folder or DEFAULT_MODEL), None
 
 
+def _new_editor(project: Project, settings: Settings) -> Editor:
+    from lance_cli.edit.editor import Editor
+
+    return Editor(project, settings)
+
+
 def vetted_insertion(editor: Editor, slot: Slot, statement: Statement, here: int | None) -> Insertion | None:
+    from lance_cli.vet import vet
+
     return editor.insertion(slot, statement, here) if vet(statement, slot.values()) else None
 
 

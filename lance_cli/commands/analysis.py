@@ -15,6 +15,7 @@ from lance_cli.report.tally import Tally
 from lance_cli.report.terminal import complain, counted
 from lance_cli.selection.target import Target
 from lance_cli.settings import Settings
+from lance_cli.workspace.cache_files import CacheFiles
 from lance_cli.workspace.configuration import Configuration
 from lance_cli.workspace.dismissals import Dismissals
 from lance_cli.workspace.scope import Scope
@@ -53,9 +54,10 @@ class Analysis:
         return found
 
     def _habits(self, scope: Scope) -> Habits:
+        files = CacheFiles(scope)
         from lance_cli.workspace.habit_cache import habits_of
 
-        return habits_of(scope, partial(self.tally.progress.update, "Reading the project's habits"))
+        return habits_of(scope, files, partial(self.tally.progress.update, "Reading the project's habits"))
 
     def _outcomes(self, scope: Scope, targets: list[Target]) -> list[Outcome]:
         batches = Batches(scope, targets, self.always, self.here, Dismissals(scope.snapshot.root))

@@ -114,9 +114,7 @@ class Batches:
     def _advise(
         self, files: list[_Selected], habits: Habits, progress: Progress | None, wants_outlook: bool = False
     ) -> None:
-        # These load numpy, so not before there is a method.
-        from lance_cli.edit.splice import splice
-        from lance_cli.suggest import Suggester
+        from lance_cli.suggest import Suggester  # Loads numpy, so not before there is a method.
 
         model, rewriter = self._models
         suggester = Suggester(self.scope.project, self.scope.settings, model, habits, rewriter)
@@ -140,6 +138,8 @@ class Batches:
             outcome.remarks += self._unanswered(selected, suggestions)
             outcome.not_rewritten = suggester.rewrites * sum(not one.is_rewritten for one in suggestions)
             if suggestions:
+                from lance_cli.edit.splice import splice
+
                 with outcome.attempt():
                     outcome.edited = splice(selected.unit, [one.insertion for one in suggestions])
                     outcome.advice = _detached(suggestions)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
@@ -10,7 +11,9 @@ from lance_cli.java import syntax
 from lance_cli.java.facts import Point
 from lance_cli.java.flow import Flow, flow_of, open_gaps
 from lance_cli.java.outline import Block, Method
-from lance_cli.java.values import Values
+
+if TYPE_CHECKING:
+    from lance_cli.java.values import Values
 
 _STEPS_AHEAD = 4
 
@@ -38,6 +41,8 @@ class Slot:
 
     def values(self) -> Values:
         if self._values is None:
+            from lance_cli.java.values import Values  # Most runs never come this far.
+
             steps = self.block.steps[self.gap : self.gap + _STEPS_AHEAD]
             self._values = Values(self.point, self.flow, [step.node for step in steps])
         return self._values

@@ -1,26 +1,35 @@
 """The default proposer: the placer chooses places and levels, and the wording follows."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from lance_cli import quiet
-from lance_cli.edit.editor import Editor
 from lance_cli.java.outline import Method
 from lance_cli.project import Project
-from lance_cli.propose import wording
 from lance_cli.propose.habits import Habits
 from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement, Placing
 from lance_cli.propose.proposal import Candidate, IsOpen, Progress, Proposal, Request
-from lance_cli.propose.wording import Draft
 from lance_cli.settings import Settings
+
+if TYPE_CHECKING:
+    from lance_cli.edit.editor import Editor
+    from lance_cli.propose.wording import Draft
 
 _BATCH = 256
 
 
 class DefaultProposer:
     def __init__(
-        self, model: Model, project: Project, settings: Settings, editor: Editor, habits: Habits | None
+        self,
+        model: Model,
+        project: Project,
+        settings: Settings,
+        editor: Callable[[], Editor],
+        habits: Habits | None,
     ) -> None:
         self._model, self._project, self._settings = model, project, settings
         self._editor, self._habits = editor, habits
@@ -28,13 +37,18 @@ class DefaultProposer:
         self.threshold = model.threshold if settings.threshold is None else settings.threshold
 
     def propose(self, requests: Sequence[Request], is_open: IsOpen, report: Progress) -> list[Proposal]:
+        if not (placed := self.place(requests, self.threshold, is_open, report)):
+            return []
+        self._model.start_loading_writer()
+        from lance_cli.propose.wording import Draft, complete  # Most commits need no message.
+
         drafts = [
             (request, Draft(placement, level, self._model))
-            for request, placement in self.place(requests, self.threshold, is_open, report)
+            for request, placement in placed
             if (level := self.level(request, placement))
         ]
         for start in range(0, len(drafts), _BATCH):
-            wording.complete([draft for _, draft in drafts[start : start + _BATCH]], self._model)
+            complete([draft for _, draft in drafts[start : start + _BATCH]], self._model)
             report("Writing messages", min(start + _BATCH, len(drafts)), len(drafts))
         return [Proposal(request, found) for request, draft in drafts if (found := _candidates(draft))]
 

@@ -1,14 +1,18 @@
 """A model folder: the placer's weights, its calibration and the writer, or else a whole-method model."""
 
+from __future__ import annotations
+
 import json
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from zipfile import BadZipFile
 
 from lance_cli.errors import LanceError
 from lance_cli.propose.placer import Placer
 from lance_cli.propose.writer import Writer
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 DEFAULT_MODEL = Path(__file__).parent.parent / "default_model"
 FORMAT = 1
@@ -37,6 +41,7 @@ def is_rewriter(folder: Path) -> bool:
 class Model:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._loading: Future[Writer] | None = None
         description = read_description(folder)
         try:
             self.threshold, self.slope, self.shift = (
@@ -46,10 +51,17 @@ class Model:
         except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
             raise not_a_model(folder, error) from error
 
-    @cached_property
+    def start_loading_writer(self) -> Future[Writer]:
+        """In a thread, while the caller prepares what it is to read."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._loading = self._loading or ThreadPoolExecutor(1).submit(Writer, self.folder / WRITER_FOLDER)
+        return self._loading
+
+    @property
     def writer(self) -> Writer:
         """Loaded on first use: most commits need no message."""
         try:
-            return Writer(self.folder / WRITER_FOLDER)
+            return self.start_loading_writer().result()
         except (OSError, RuntimeError, ValueError) as error:
             raise LanceError(f"{self.folder}: the writer cannot be loaded ({error})") from error

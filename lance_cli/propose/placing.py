@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lance_cli import quiet
-from lance_cli.edit.editor import Editor
 from lance_cli.java.declarations import TypeDeclaration, Unit
 from lance_cli.java.outline import Block, Method, outline
 from lance_cli.java.slots import Slot, slots_of, statements_of
@@ -22,6 +22,9 @@ from lance_cli.propose.model import Model
 from lance_cli.propose.situation import situation
 from lance_cli.propose.tokens import tokens_of
 from lance_cli.statement import LEVELS
+
+if TYPE_CHECKING:
+    from lance_cli.edit.editor import Editor
 
 _WORTH_RESCORING = 0.15  # below this, logs added to other files cannot lift a block over the threshold
 
@@ -77,10 +80,14 @@ class _Plan:
 
 
 class Placing:
-    def __init__(self, model: Model, habits: Habits, editor: Editor) -> None:
-        self._model, self._habits, self._editor = model, habits, editor
+    def __init__(self, model: Model, habits: Habits, editor: Callable[[], Editor]) -> None:
+        self._model, self._habits, self._get_editor = model, habits, editor
         self.missed: dict[Block, float] = {}  # the latest confidence of the blocks below the threshold
         self._latest: tuple[Unit, FileHabits] | None = None
+
+    @property
+    def _editor(self) -> Editor:
+        return self._get_editor()
 
     def _file(self, unit: Unit) -> FileHabits:
         if self._latest is None or self._latest[0] is not unit:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import hashlib
+import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,12 +16,13 @@ Spans = dict[str, tuple[int, int]]
 
 
 @lru_cache(maxsize=1 << 16)
-def _hash(term: str) -> bytes:
-    return hashlib.blake2b(term.encode(errors="replace"), digest_size=8).digest()
+def _hash(term: str) -> int:
+    raw = term.encode(errors="replace")
+    return zlib.crc32(raw) << 32 | zlib.crc32(raw[::-1])
 
 
 def _hashes(terms: Sequence[str]) -> NDArray[np.uint64]:
-    return np.frombuffer(b"".join(map(_hash, terms)), np.uint64)
+    return np.fromiter(map(_hash, terms), np.uint64, len(terms))
 
 
 def _spans(counts: Mapping[str, int]) -> Spans:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 from pathlib import Path
@@ -65,6 +64,8 @@ def _method_name(block: Block) -> str:
 
 def _key(block: Block) -> str:
     """Names a block by the way into it, so that neither lines, layout nor its own body matter."""
+    import hashlib
+
     way = [_method_name(block)]
     for around in block.enclosing():
         way += [around.kind, around.header]

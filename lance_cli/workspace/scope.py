@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import hashlib
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -46,6 +45,8 @@ class Scope:
         """Differs whenever the file's content does."""
         if path not in self.piped and (known := self.snapshot.version(path)):
             return known
+        import hashlib
+
         return hashlib.sha256(self._read(path) or b"").hexdigest()
 
     def _read(self, path: str) -> bytes | None:

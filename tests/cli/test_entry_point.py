@@ -20,6 +20,8 @@ def test_libraries_load_only_when_there_is_work_for_them(repository):
     assert not modules_loaded_by("hook", "run") & {"numpy", "tree_sitter", "rich", "typer"}
     stage("Empty.java", "class Empty {}")
     assert "numpy" not in modules_loaded_by("hook", "run")
+    stage("Quiet.java", "class Quiet { int twice(int n) { return 2 * n; } }")
+    assert not modules_loaded_by("hook", "run") & {"ctranslate2", "rich", "xml"}
     loaded = modules_loaded_by("suggest", put("Store.java", java("remove")))
     assert "numpy" in loaded and not loaded & {"torch", "transformers", "lance_train"}
 

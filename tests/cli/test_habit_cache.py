@@ -13,6 +13,7 @@ from lance_cli.propose.habits import Habits
 from lance_cli.propose.situation import Situation
 from lance_cli.settings import Settings
 from lance_cli.workspace import habit_cache, snapshots
+from lance_cli.workspace.cache_files import CacheFiles
 from lance_cli.workspace.git import Repository
 from lance_cli.workspace.scope import Scope
 from lance_cli.workspace.snapshots import Stored, WorkTree
@@ -50,7 +51,10 @@ def files_read(monkeypatch):
 def cached_habits(kind=Stored):
     """After checking them against habits that are read from scratch."""
     scope, other = (Scope(kind(Repository(Path.cwd())), Settings(), {}) for _ in range(2))
-    cached, fresh = habit_cache.habits_of(scope, lambda done, total: None), Habits(other.project)
+    cached, fresh = (
+        habit_cache.habits_of(scope, CacheFiles(scope), lambda done, total: None),
+        Habits(other.project),
+    )
     assert sorted(cached.digests) == sorted(fresh.digests)
     for path, digest in fresh.digests.items():
         assert np.array_equal(*(one.counts_elsewhere(digest.keys, path) for one in (cached, fresh)))
