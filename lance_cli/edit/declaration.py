@@ -128,20 +128,18 @@ class NewLogger:
     def edits(self, recipe: Recipe, names: TypeNames, layout: Layout, wrapping: Wrapping) -> list[Edit]:
         host = self.host
         if recipe.annotation:
-            first = host.node.start_byte
-            gap = "\n" + layout.indent_at(first) if layout.starts_line(first) else " "
-            return [layout.edit(first, f"@{names(recipe.annotation)}{gap}")]
+            front = host.node.start_byte
+            gap = "\n" + layout.indent_at(front) if layout.starts_line(front) else " "
+            return [layout.edit(front, f"@{names(recipe.annotation)}{gap}")]
         value = filled(recipe.initialiser, names, host)
         head = f"{recipe.modifiers} {names(recipe.type_name)} {recipe.name} ="
         start = layout.next_line(self.anchor.end_byte)
         if start is None:
             return [layout.edit(self.anchor.end_byte, f" {head} {value};")]
-        members = [member.start_byte for member in host.members if layout.starts_line(member.start_byte)]
-        indent = (
-            layout.indent_at(members[0]) if members else layout.indent_at(host.node.start_byte) + layout.step
-        )
+        first = next(filter(layout.starts_line, (member.start_byte for member in host.members)), None)
+        indent = layout.indent_at(first) if first else layout.indent_at(host.node.start_byte) + layout.step
         lines = _wrapped(head, f"{value};", indent, wrapping)
-        if self._needs_javadoc():
+        if self._needs_javadoc:
             lines.insert(0, f"{indent}/** The logger for this class. */")
         # Set apart by blank lines, of which the file may have one already.
         if layout.is_blank_line(start):
@@ -150,6 +148,7 @@ class NewLogger:
             lines += [""]
         return [layout.edit(start, "".join(f"{line}\n" for line in lines))]
 
+    @cached_property
     def _needs_javadoc(self) -> bool:
         if self.conventions.rules.checks:
             return self.conventions.rules.text("JavadocVariable", "scope", "private") == "private"

@@ -10,7 +10,7 @@ from lance_cli.edit.conventions import Survey, calls_in
 from lance_cli.edit.imports import TypeNames, UnnameableError, import_edits
 from lance_cli.edit.insertion import Edit, Insertion, in_order
 from lance_cli.edit.layout import Layout
-from lance_cli.edit.manners import manners_for
+from lance_cli.edit.manners import manners_in
 from lance_cli.edit.objections import linter_objects
 from lance_cli.edit.recipes import filled
 from lance_cli.edit.render import Renderer, literal
@@ -111,7 +111,7 @@ class Editor:
         unit, values, framework = slot.method.unit, slot.values(), target.receiver.framework
         if statement.level not in self.levels(slot):
             statement = replace(statement, level=_NEAREST_LEVEL.get(statement.level, statement.level))
-        manners = manners_for(statement, [call for call in calls_in(unit) if call.framework == framework])
+        manners = manners_in(unit, framework, statement.level, bool(statement.values))
         if any(_TESTS_LEVEL.search(block.header) for block in slot.block.enclosing() if block.kind == "then"):
             manners = manners._replace(is_guarded=False)
         types = tuple(values.type_of(value) or "" for value in statement.values)

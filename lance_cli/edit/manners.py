@@ -5,10 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from lance_cli.edit.conventions import calls_in
 from lance_cli.java import syntax
-from lance_cli.java.frameworks import Placeholders
+from lance_cli.java.declarations import Unit
+from lance_cli.java.frameworks import Framework, Placeholders
+from lance_cli.java.memo import per_unit
 from lance_cli.java.reader import LogCall
-from lance_cli.statement import Statement
 
 _VERBOSE = ("trace", "debug")
 _CONCATENATIONS_FOR_A_HABIT = 2
@@ -29,16 +31,17 @@ def _mostly(answers: Iterable[bool]) -> bool:
     return counts[True] > counts[False]
 
 
-def manners_for(statement: Statement, calls: Sequence[LogCall]) -> Manners:
-    """How the authors of the calls would write the statement."""
-    level = statement.level
+@per_unit
+def manners_in(unit: Unit, framework: Framework, level: str, has_values: bool) -> Manners:
+    """How the file's authors would write such a statement."""
+    calls = [call for call in calls_in(unit) if call.framework == framework]
     peers = [call for call in calls if call.statement.level == level]
     guards = (syntax.field_text(call.guard, "condition") for call in peers if call.guard)
     tests = (re.search(rf"(?i)\.(is{level}\w*\(\))", guard) for guard in guards)
     if not peers and level in _VERBOSE:
         peers = [call for call in calls if call.statement.level in _VERBOSE]
     # Many guard only the calls that have values to format.
-    alike = [call for call in peers if bool(call.statement.values) == bool(statement.values)]
+    alike = [call for call in peers if bool(call.statement.values) == has_values]
     simple = [call for call in calls if call.placeholders == "none" and not call.statement.throwable]
     crowded = [call for call in calls if call.placeholders != "none" and len(call.statement.values) > 2]
     return Manners(

@@ -8,6 +8,7 @@ from lance_cli.java.slots import Slot, statements_of
 from lance_cli.patterns import regex
 
 _FALLS_THROUGH = regex(rb"(?i)[ \t]*/[/*][^\n]*falls?[ -]?thr")
+_STATEMENTS_SEEN = 30  # on each side, which keeps a huge method's cost linear
 _LINES_OF_A_LOG = 4  # with a guard, and wrapped once
 
 
@@ -36,13 +37,14 @@ def _strands_variable(slot: Slot, rules: Rules) -> bool:
     allowed = rules.number("VariableDeclarationUsageDistance", "allowedDistance", 3)
     if allowed is None:
         return False
-    listed = statements_of(slot.block)
-    for index, declaration in enumerate(listed[: slot.index]):
+    start = max(slot.index - _STATEMENTS_SEEN, 0)
+    listed, position = statements_of(slot.block)[start : slot.index + _STATEMENTS_SEEN], slot.index - start
+    for index, declaration in enumerate(listed[:position]):
         if declaration.type == "local_variable_declaration" and "final" not in syntax.modifiers(declaration):
             name = syntax.field_text(syntax.child(declaration, "declarator"), "name")
             use = next((at for at in range(index + 1, len(listed)) if _mentions(listed[at], name)), 0)
             between = sum(other.type != declaration.type for other in listed[index:use])
-            if use >= slot.index and between + 1 == allowed:
+            if use >= position and between + 1 == allowed:
                 return True
     return False
 

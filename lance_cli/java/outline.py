@@ -58,6 +58,10 @@ class Block:
     logs: list[tuple[int, LogCall]] = field(default_factory=list)  # with their gaps
 
     @property
+    def unit(self) -> Unit:
+        return self.method.unit
+
+    @property
     def has_braces(self) -> bool:
         return self.node.type in syntax.BLOCKS or self.node.type == "switch_block_statement_group"
 

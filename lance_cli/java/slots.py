@@ -10,6 +10,7 @@ from tree_sitter import Node
 from lance_cli.java import syntax
 from lance_cli.java.facts import Point
 from lance_cli.java.flow import Flow, flow_of, open_gaps
+from lance_cli.java.memo import per_unit
 from lance_cli.java.outline import Block, Method
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Slot:
         return self._values
 
 
+@per_unit
 def statements_of(block: Block) -> list[Node]:
     return syntax.statements(block.node) if block.has_braces else [block.node]
 
