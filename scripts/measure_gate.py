@@ -6,7 +6,6 @@ Each SOURCE is a git repository, a URL, or a manifest of them. Tests and generat
 import argparse
 import gc
 import random
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,16 +13,15 @@ from pathlib import Path
 from lance_cli.edit.editor import Editor
 from lance_cli.errors import LanceError
 from lance_cli.java import loggers, reader, syntax
+from lance_cli.java.chains import CHAIN
 from lance_cli.java.declarations import Unit
 from lance_cli.java.outline import outline
 from lance_cli.java.references import Place
 from lance_cli.java.slots import slot_before
+from lance_cli.propose.habits import may_log
 from lance_cli.settings import Settings
 from lance_train import corpus
 from lance_train.listing import listed_in
-
-_MAY_LOG = re.compile(rb"\.\s*(?:trace|debug|info|warn\w*|error|fatal|severe|fine\w*|log|at[A-Z]\w+)\w?\s*\(")
-_CHAIN = re.compile(r"[\w$]+(?:\(\))?(?:\.[\w$]+(?:\(\))?)*")
 
 Outcome = tuple[str, str | None, str]  # what was measured, why it was refused, and the code
 
@@ -32,7 +30,7 @@ def calls_outside_methods(unit: Unit, known: set[int]) -> Iterator[str]:
     """Log calls that no outline holds: in initialisers, or as the body of a lambda."""
     for call in syntax.captures("(method_invocation object: (_)) @it", unit.root):
         name = syntax.child(call, "name")
-        if call.start_byte in known or not _MAY_LOG.match(b"." + (name.text or b"") + b"("):
+        if call.start_byte in known or not may_log(b"." + (name.text or b"") + b"("):
             continue
         place = Place(call, unit)
         flow, receiver = place.flow(), reader.compact(syntax.child(call, "object"))
@@ -69,7 +67,7 @@ def outcomes(unit: Unit, editor: Editor) -> Iterator[Outcome]:
             if syntax.IDENTIFIER.fullmatch(value) and value not in ("this", "null", "true", "false"):
                 kind = "throwables" if value is statement.throwable else "plain variables"
                 yield kind, values.refusal(value), f"{line}: {value}"
-            elif _CHAIN.fullmatch(value) and not value.isdigit():
+            elif CHAIN.fullmatch(value) and not value.isdigit():
                 yield "chains", values.refusal(value), f"{line}: {value}"
 
 
@@ -93,9 +91,7 @@ def main() -> None:
                 continue
             try:
                 found = (
-                    list(outcomes(project.unit(path), editor))
-                    if _MAY_LOG.search(project.read(path) or b"")
-                    else []
+                    list(outcomes(project.unit(path), editor)) if may_log(project.read(path) or b"") else []
                 )
             except LanceError:
                 continue

@@ -77,9 +77,7 @@ class Access:
             return False
         if self._is_called_earlier(logger.name):
             return True
-        returned = re.fullmatch(r"\{\s*return\s+(?:this\.)?([\w$]+);\s*\}", body)
-        field = logger.owner.visible_fields.get(returned[1]) if returned else None
-        if field:
+        if field := logger.owner.visible_fields.get(syntax.returned_name(accessor)):
             is_constructing = field.owner is holder and not field.initial and root.type in syntax.CONSTRUCTORS
             return not (is_constructing or self.runs_before(holder, field)) and self._is_set(
                 field, logger.name

@@ -12,6 +12,7 @@ from lance_cli.edit.layout import Layout
 from lance_cli.java import syntax
 from lance_cli.java.declarations import TypeDeclaration, Unit
 from lance_cli.java.memo import per_unit
+from lance_cli.words import shared_start
 
 _BLANK_BEFORE, _IMPORT, _BLANK_AFTER = range(3)
 _NEVER_IMPORTED = ("org.apache.log4j.Level",)  # so that no two insertions can import one simple name
@@ -105,11 +106,11 @@ def _imported(node: Node) -> str:
 
 
 def _shared(name: str, node: Node) -> int:
-    pairs = zip(name.split("."), _imported(node).split("."), strict=False)
-    return next((index for index, (one, other) in enumerate(pairs) if one != other), len(name))
+    return shared_start(name.split("."), _imported(node).split("."))
 
 
 def _with_its_javadoc(declaration: Node) -> Node:
-    comment = declaration.prev_sibling
-    is_adjacent = comment and declaration.start_point[0] - comment.end_point[0] <= 1
-    return _with_its_javadoc(comment) if comment and is_adjacent else declaration
+    first = declaration
+    while (comment := first.prev_sibling) and first.start_point[0] - comment.end_point[0] <= 1:
+        first = comment
+    return first

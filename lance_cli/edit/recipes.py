@@ -111,4 +111,4 @@ def _public_type(name: str, within: TypeDeclaration, called: str = "") -> str | 
     if name.partition(".")[0] in within.unit.imports or re.fullmatch(r"(?:[a-z]\w*\.){2,}[A-Z][\w.]*", name):
         return within.unit.qualify(name)
     known = {*frameworks.BY_TYPE, *(each.factory[0] for each in frameworks.FRAMEWORKS if each.factory)}
-    return next((meaning for meaning in loggers.meanings(name, within.unit) if meaning in known), None)
+    return next((meaning for meaning in within.unit.meanings(name) if meaning in known), None)

@@ -28,7 +28,7 @@ from lance_cli.java.taint import Secrecy, Taint, taint_of
 from lance_cli.java.types import Type
 from lance_cli.patterns import regex
 
-_CHAIN = regex(r"[\w$]+(?:\(\))?(?:\.[\w$]+(?:\(\))?)*")
+CHAIN = regex(r"[\w$]+(?:\(\))?(?:\.[\w$]+(?:\(\))?)*")
 _STATIC_CALLS = {
     "Thread.currentThread().getName()": "String",
     "System.currentTimeMillis()": "long",
@@ -54,13 +54,13 @@ def _member_taint(flow: Flow) -> Taint:
     fields = (field for around in flow.owner.enclosing() for field in around.visible_fields.values())
     variables = [field for field in fields if field and field.name in mentioned]
     variables += [variable for named in flow.variables.values() for variable in named]
-    return taint_of(flow.owner.unit).including(filter(_holds_secret, variables))
+    return taint_of(flow.unit).including(filter(_holds_secret, variables))
 
 
 @per_unit
 def _holds_secret(variable: Variable) -> bool:
     component = types.matched_component(variable)
-    if component and taint_of(component.owner.unit).level(component) >= Secrecy.HOLDER:
+    if component and taint_of(component.unit).level(component) >= Secrecy.HOLDER:
         return True
     return printable.printing(types.type_of(variable)).reveals_secret
 
@@ -77,13 +77,13 @@ class Chains(Names):
     def __init__(self, point: Point, flow: Flow, following: list[Node]) -> None:
         super().__init__(point, flow)
         self._following = following
-        self.secret_names = flow.owner.unit.project.secret_names
+        self.secret_names = flow.unit.project.secret_names
 
     def _secrecy(self, variable: Variable) -> Secrecy:
         return _member_taint(self._flow).level(variable)
 
     def _evaluate(self, expression: str, minds_null: bool = True) -> Result:
-        if not _CHAIN.fullmatch(expression):
+        if not CHAIN.fullmatch(expression):
             raise RefusedError("not a variable or a chain of getters")
         first, *steps = expression.split(".")
         if first == "this" or first.endswith(")"):

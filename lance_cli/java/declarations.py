@@ -310,6 +310,12 @@ class Unit:
                 found = self.type_with_body(node, found)
         return found
 
+    def meanings(self, name: str) -> list[str]:
+        """The qualified names that a type from outside the project can have."""
+        if name.partition(".")[0] in self.imports:
+            return [self.qualify(name)]
+        return [name, *(f"{package}.{name}" for package in ("java.lang", self.package, *self.wildcards))]
+
     def qualify(self, name: str) -> str:
         """A type's name with its explicit import applied."""
         first, dot, rest = name.partition(".")
@@ -319,11 +325,12 @@ class Unit:
     def local_type_names(self) -> frozenset[str]:
         """Cheaply, a superset of the names of local classes and type variables."""
         code = self.code.decode()
-        declared, variables = [], re.findall(r"<(?<=\s<)([^;={}()]*)>", code)
+        declared, opened = [], re.findall(r"<(?<=\s<)([^;={}()]*)", code)
         for keyword in ("class", "record", "enum", "interface"):  # one by one, they are found much faster
-            for name, listed in re.findall(rf"{keyword}\s+(?=([\w$]+)(?:<([^;={{}}()]*)>)?)", code):
+            for name, listed in re.findall(rf"{keyword}\s+(?=([\w$]+)(?:<([^;={{}}()]*))?)", code):
                 declared.append(name)
-                variables.append(listed)
+                opened.append(listed)
+        variables = [listed.rpartition(">")[0] for listed in opened]
         members = [declared.name for declared in self.named_types]
         return frozenset(
             [*(Counter(declared) - Counter(members)), *syntax.IDENTIFIER.findall(" ".join(variables))]

@@ -17,7 +17,7 @@ _SCOPES = _BODIES | {"lambda_expression", "for_statement", "enhanced_for_stateme
 @per_unit
 def extent(variable: Variable) -> Node:
     """A node that holds the whole scope of a local or a parameter."""
-    root = variable.owner.unit.root
+    root = variable.unit.root
     # A pattern's binding can outlive the loop that declares it.
     kinds = _BODIES if variable.kind in ("pattern", "component") else _SCOPES | {"record_declaration"}
     path = [*syntax.ancestors(variable.node, root), variable.node]
@@ -62,7 +62,7 @@ def is_effectively_final(variable: Variable, writes: Writes) -> bool:
     if variable.kind != "local" or variable.initial:
         return False
     # A blank local may be assigned once on each path. If a lambda reads it, the compiler has checked that.
-    for use in occurrences(variable.name, variable.owner.unit, around):
+    for use in occurrences(variable.name, variable.unit, around):
         path = syntax.ancestors(use, around) if use.start_byte > variable.node.end_byte else []
         kinds = {node.type for node in path}
         if (

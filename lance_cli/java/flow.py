@@ -41,9 +41,7 @@ class Flow(StatementFlow):
             here = Scope(Boundary(member, owner, False, facts.unassigned), outer)
             self._class(child(member, "body"), here, facts, owner)
             return
-        is_static = kind in ("static_initializer", "enum_constant", "constant_declaration")
-        is_static = is_static or "static" in syntax.modifiers(member)
-        scope = Scope(Boundary(member, owner, is_static, facts.unassigned), outer)
+        scope = Scope(Boundary(member, owner, syntax.is_static(member), facts.unassigned), outer)
         saved = self.owner, self._jumps
         self.owner, self._jumps = owner, []
         if kind in syntax.CONSTRUCTORS:

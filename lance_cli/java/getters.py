@@ -26,7 +26,6 @@ from lance_cli.patterns import regex
 _INTERCEPTS = regex(
     r"Deprecated|Transactional|Cache|Synchronized|Lock|Authorize|Secured|RolesAllowed|Timed|Counted|Bean"
 )
-_RETURNS_NAME = regex(r"\{\s*return\b\s*\(?(?:this\.)?([\w$]+)\)?\s*;\s*\}")
 
 
 class Result(NamedTuple):
@@ -84,7 +83,7 @@ def optional_value(receiver: Type, caller: TypeDeclaration) -> Result | None:
 
 def is_nameable(kind: Type, caller: TypeDeclaration) -> bool:
     """An inherited member's type may be one that the heir cannot use."""
-    own = kind.within.unit.resolve(kind.written.replace("[]", ""), kind.within, kind.at)
+    own = kind.unit.resolve(kind.written.replace("[]", ""), kind.within, kind.at)
     return own is None or own.is_accessible_from(caller)
 
 
@@ -154,7 +153,7 @@ def _getter(declared: TypeDeclaration, name: str) -> tuple[Node | None, Variable
 
 def _is_harmless(field: Variable) -> bool:
     """A field that was seen to take a secret in could be printed, or asked for it, further along a chain."""
-    level = taint_of(field.owner.unit).level(field)
+    level = taint_of(field.unit).level(field)
     if level is Secrecy.HOLDER:
         return printable.printing(types.type_of(field)).reveals_secret
     return level is Secrecy.NONE or (level is Secrecy.SOURCE and types.type_of(field).declaration is not None)
@@ -178,8 +177,7 @@ def _returned_field(owner: TypeDeclaration, method: Node) -> Variable | None:
     annotations = {word for word in modifiers if word[0] == "@"}
     if modifiers & {"synchronized", "static"} or any(map(_INTERCEPTS.search, annotations)):
         return None
-    found = _RETURNS_NAME.fullmatch(syntax.without_comments(field_text(method, "body")))
-    field = owner.visible_fields.get(found[1]) if found else None
+    field = owner.visible_fields.get(syntax.returned_name(method))
     is_unboxed = (
         field is not None and field_text(method, "type") in PRIMITIVES and field.type not in PRIMITIVES
     )

@@ -44,13 +44,6 @@ class Logger:
     accessor: Node | None = None
 
 
-def meanings(name: str, unit: Unit) -> list[str]:
-    """The qualified names that a type from outside the project can have."""
-    if name.partition(".")[0] in unit.imports:
-        return [unit.qualify(name)]
-    return [name, *(f"{package}.{name}" for package in ("java.lang", unit.package, *unit.wildcards))]
-
-
 def qualified_name(declared: TypeDeclaration) -> str:
     names = [around.name for around in declared.enclosing()][::-1]
     return ".".join([declared.unit.package, *names]).lstrip(".")
@@ -76,7 +69,7 @@ def framework_of(type_name: str, within: TypeDeclaration, initial: str = "") -> 
     if not re.fullmatch(r"[\w.$]+", type_name):
         return None
     own = within.unit.resolve(type_name, within)
-    names = [qualified_name(own)] if own else meanings(type_name, within.unit)
+    names = [qualified_name(own)] if own else within.unit.meanings(type_name)
     inherited = [*map(qualified_name, own.lineage.known), *own.lineage.foreign] if own else []
     for name in names + inherited:
         if known := frameworks.BY_TYPE.get(name):
@@ -163,7 +156,7 @@ def _accessor(method: Node, owner: TypeDeclaration, heir: TypeDeclaration) -> Lo
 def lombok_annotation(declared: TypeDeclaration) -> str | None:
     """The qualified name of the annotation that generates a logger for a type."""
     written = sorted(word[1:] for word in declared.modifiers if word[0] == "@")
-    names = (meaning for annotation in written for meaning in meanings(annotation, declared.unit))
+    names = (meaning for annotation in written for meaning in declared.unit.meanings(annotation))
     return next(
         (name for name in names if name in frameworks.BY_ANNOTATION or name == "lombok.CustomLog"), None
     )
@@ -197,7 +190,7 @@ def lombok_config(unit: Unit) -> dict[str, str]:
 
 def static_facade(name: str, within: TypeDeclaration) -> Framework | None:
     """A type whose own static methods log: Android's `Log`, `Timber`, or a project's wrapper."""
-    for meaning in meanings(name, within.unit):
+    for meaning in within.unit.meanings(name):
         if (known := frameworks.BY_TYPE.get(meaning)) in (frameworks.ANDROID, frameworks.TIMBER):
             return known
     found = framework_of(name, within) if name.rpartition(".")[2][:1].isupper() else None
@@ -243,7 +236,7 @@ def _fetched(receiver: str, unit: Unit) -> Framework | None:
     found = _REACHES_LOGGER.fullmatch(receiver)
     if found is None:
         return None
-    factories = meanings(receiver.partition("(")[0].rpartition(".")[0], unit)
+    factories = unit.meanings(receiver.partition("(")[0].rpartition(".")[0])
     known = (each for each in frameworks.FRAMEWORKS if each.factory and each.factory[0] in factories)
     is_formatter = found[1] == "getFormatterLogger"
     return frameworks.LOG4J2_FORMATTER if is_formatter else next(known, frameworks.wrapper(receiver))

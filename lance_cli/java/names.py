@@ -69,7 +69,7 @@ class Names:
 
     def _imported_constant(self, name: str) -> Variable | None:
         """Reading any other static field could start the initialisation of its class."""
-        unit = self._flow.owner.unit
+        unit = self._flow.unit
         holder = (
             unit.project.find_type(unit.static_imports[name].rpartition(".")[0], unit.path)
             if name in unit.static_imports
@@ -79,7 +79,7 @@ class Names:
         is_open = (
             field is not None
             and field.is_static
-            and ("public" in field.modifiers or field.owner.unit.package == unit.package)
+            and ("public" in field.modifiers or field.unit.package == unit.package)
         )
         return (
             field

@@ -83,7 +83,7 @@ class Origins:
             return
         self._known.add(variable.node.id)
         self.secrets.append(variable)
-        if variable.owner.unit is self._unit:
+        if variable.unit is self._unit:
             self._used_as_secret += references.values_given_to(variable, self._unit)
 
     def _read_name(self, name: str, node: Node) -> None:
@@ -237,7 +237,7 @@ class Origins:
         if variable and -variable.node.id not in self._known:
             self._known.add(-variable.node.id)
             self.sources.append(variable)
-            if variable.initial and variable.owner.unit is self._unit and variable.kind == "local":
+            if variable.initial and variable.unit is self._unit and variable.kind == "local":
                 self._take_from(variable.initial)
 
     def _trace_back(self, expression: Node) -> None:

@@ -81,7 +81,7 @@ def may_load(collection: Variable) -> bool:
 
 @per_unit
 def printing(kind: Type) -> Printing:
-    extra = kind.within.unit.project.secret_names
+    extra = kind.unit.project.secret_names
     found = Printing(
         "[" in kind.written,
         secrets.is_secret_type(kind.written, extra) or secrets.is_holder_type(kind.written),
@@ -171,7 +171,7 @@ def _own_printing(declared: TypeDeclaration) -> Printing:
 
 def _show(variable: Variable, found: Printing) -> None:
     """Its author chose to print the field, so only secrets and the project's own types need a look."""
-    found.reveals_secret |= taint_of(variable.owner.unit).level(variable) >= Secrecy.HOLDER
+    found.reveals_secret |= taint_of(variable.unit).level(variable) >= Secrecy.HOLDER
     found.shown += [own for part in types.type_of(variable).parts() if (own := part.declaration)]
 
 

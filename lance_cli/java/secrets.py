@@ -153,7 +153,7 @@ def is_split(variable: Variable) -> bool:
 
 @per_unit
 def is_declared_secret(variable: Variable) -> bool:
-    extra = variable.owner.unit.project.secret_names
+    extra = variable.unit.project.secret_names
     is_number = variable.type in ("byte", "short", "int", "long")
     if variable.type in ("boolean", "Boolean") or (is_number and _HARMLESS_NUMBER.search(variable.name)):
         return False
@@ -162,7 +162,7 @@ def is_declared_secret(variable: Variable) -> bool:
         return False
     return (
         is_secret_name(variable.name, extra)
-        or is_login_session(variable.name, variable.owner.unit)
+        or is_login_session(variable.name, variable.unit)
         or _is_mail_address(variable)
         or is_secret_type(variable.type, extra)
         or ("Key" in syntax.IDENTIFIER.findall(variable.type) and _shows(variable.unit, _USES_KEYS))

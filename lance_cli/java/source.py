@@ -10,6 +10,7 @@ from lance_cli.java import syntax
 from lance_cli.patterns import regex
 
 MAX_BYTES = 5_000_000
+_MOST_OPEN_COMMENTS = 100  # the parser reads on to the end of the file from each
 # Accented Latin letters can pair up into kanji, but not into kana or runs of kanji.
 _JAPANESE = regex('[\u3041-\u30ff]|[\u4e00-\u9fff]{2}|"[\u4e00-\u9fff]"')
 
@@ -28,6 +29,8 @@ class Source:
             raise LanceError("encoded in UTF-16 or UTF-32; save it as UTF-8")
         if b"\0" in raw:
             raise LanceError("a binary file, not Java source")
+        if raw.count(b"/*", raw.rfind(b"*/") + 1) > _MOST_OPEN_COMMENTS and _ends_in_comment(raw):
+            raise LanceError("a comment is never closed")
         return cls.decode(raw, _encoding(raw))
 
     @classmethod
@@ -50,6 +53,11 @@ class Source:
 
     def encode(self, insertion: str) -> bytes:
         return insertion.encode(self.encoding)
+
+
+def _ends_in_comment(raw: bytes) -> bool:
+    last = syntax.COMMENT_OR_LITERAL.findall(raw.decode("latin-1"))[-1]
+    return bool(last.startswith("/*") and not last.endswith("*/"))
 
 
 def _encoding(raw: bytes) -> str:

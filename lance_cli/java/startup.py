@@ -3,7 +3,7 @@
 Calls are followed by name through the file and its supertypes, so the answer errs towards "runs early".
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from tree_sitter import Node
 
@@ -23,32 +23,18 @@ _INITIALISERS = frozenset(
 _HOOK = regex(r"init(?:iali[sz]e)?|setSeed|updateUI|fillInStackTrace|create(?:Default\w+|Client)")
 
 
-def _is_static(member: Node) -> bool:
-    return member.type in (
-        "static_initializer",
-        "enum_constant",
-        "constant_declaration",
-    ) or "static" in syntax.modifiers(member)
-
-
-def _all_types(declared: TypeDeclaration) -> Iterator[TypeDeclaration]:
-    yield declared
-    for member in declared.member_types.values():
-        yield from _all_types(member)
-
-
 @per_unit
 def _targets(unit: Unit) -> dict[str, list[Node]]:
     """For each name, the members that using it can run."""
     found: dict[str, list[Node]] = {}
-    for declared in (inner for top in unit.types.values() for inner in _all_types(top)):
+    for declared in unit.named_types:
         for name, methods in declared.methods.items():
             found.setdefault(name, []).extend(methods)
         for ancestor in declared.lineage.known:
             if ancestor.unit is unit:
                 own = ancestor.methods.get(ancestor.name, [])
                 inits = [member for member in ancestor.members if member.type in _INITIALISERS]
-                inits = [member for member in inits if ancestor.outer or not _is_static(member)]
+                inits = [member for member in inits if ancestor.outer or not syntax.is_static(member)]
                 # Whoever is handed a new object may call what it overrides.
                 overriding = [
                     member for member in ancestor.members if "@Override" in syntax.modifiers(member)
@@ -98,7 +84,11 @@ def _constructors(declared: TypeDeclaration) -> list[Node]:
 
 
 def _initialisers(declared: TypeDeclaration, is_static: bool) -> list[Node]:
-    return [part for part in declared.members if part.type in _INITIALISERS and _is_static(part) == is_static]
+    return [
+        part
+        for part in declared.members
+        if part.type in _INITIALISERS and syntax.is_static(part) == is_static
+    ]
 
 
 def _superclass_construction(declared: TypeDeclaration) -> list[Node]:

@@ -142,6 +142,19 @@ def modifiers(declaration: Node) -> frozenset[str]:
     )
 
 
+def is_static(member: Node) -> bool:
+    is_implicitly = member.type in ("static_initializer", "enum_constant", "constant_declaration")
+    return is_implicitly or "static" in modifiers(member)
+
+
+def returned_name(method: Node) -> str:
+    """`x`, for a method whose whole body is `return x;` or `return this.x;`."""
+    body = method.child_by_field_name("body")
+    listed = statements(body) if body else []
+    is_return = len(listed) == 1 and listed[0].type == "return_statement"
+    return "".join(map(variable_name, parts(listed[0]))).removeprefix("this.") if is_return else ""
+
+
 def words_in(code: bytes) -> set[str]:
     """Quickly, every identifier, along with the words of comments and literals."""
     return {word.decode() for word in set(code.translate(_KEEPS_WORDS).split())}

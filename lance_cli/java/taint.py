@@ -85,8 +85,8 @@ class Taint:
         if secrets.is_declared_secret(variable) or (self._has_given_up and variable.type not in PRIMITIVES):
             return Secrecy.SECRET
         found = self._levels.get(variable.node.id, Secrecy.NONE)
-        if variable.owner.unit is not self._unit:
-            found = max(found, taint_of(variable.owner.unit).level(variable))
+        if variable.unit is not self._unit:
+            found = max(found, taint_of(variable.unit).level(variable))
         return found
 
     def including(self, holders: Iterable[Variable]) -> Taint:
@@ -249,7 +249,7 @@ class Taint:
             self._raise(call, quoting.exceptions_quoting(name))
         receiver = call.child_by_field_name("object")
         function = references.variable_of(receiver, self._unit) if receiver else None
-        if function and function.initial and function.owner.unit is self._unit:
+        if function and function.initial and function.unit is self._unit:
             self._feed(function.initial, level)
         if call.type == "explicit_constructor_invocation":
             owner = Place(call, self._unit).owner
@@ -289,11 +289,7 @@ class Taint:
         for name in names:
             variable = references.variable_of(name, self._unit)
             self._store(name, min(level, Secrecy.HOLDER))
-            if (
-                variable
-                and variable.owner.unit is self._unit
-                and self._is_new(variable.node, f"keeps {level}")
-            ):
+            if variable and variable.unit is self._unit and self._is_new(variable.node, f"keeps {level}"):
                 names += filter(syntax.variable_name, references.values_given_to(variable, self._unit))
 
     def _raise(self, thrower: Node, exceptions: str) -> None:

@@ -74,10 +74,7 @@ class Type:
 
     def foreign_names(self) -> list[str]:
         """The qualified names that it can have, given that the project does not declare it."""
-        unit, name = self.within.unit, syntax.erased(self.written)
-        if name.partition(".")[0] in unit.imports:
-            return [unit.qualify(name)]
-        return [name, *(f"{package}.{name}" for package in ("java.lang", *unit.wildcards))]
+        return self.unit.meanings(syntax.erased(self.written))
 
     def parts(self) -> list[Type]:
         """This type and every type among its arguments, however deep."""
@@ -129,7 +126,7 @@ def matched_component(binding: Variable) -> Variable | None:
     """For a binding in a record pattern, the field that it takes its value from."""
     if binding.kind != "component":
         return None
-    *_, pattern, listed, own = syntax.ancestors(binding.node, binding.owner.unit.root)
+    *_, pattern, listed, own = syntax.ancestors(binding.node, binding.unit.root)
     record = Type(syntax.text(syntax.parts(pattern)[0]), binding.owner, pattern).declaration
     matched = record.components[syntax.parts(listed).index(own) :] if record else []
     return record.fields[matched[0].name] if record and matched else None

@@ -1,5 +1,7 @@
 import pytest
 
+from lance_cli.errors import LanceError
+from lance_cli.java.nesting import MAX_DEPTH
 from lance_cli.java.outline import outline
 from lance_cli.java.slots import slots_of
 from lance_cli.project import Project
@@ -18,9 +20,30 @@ BODIES = {
 }
 
 
-@pytest.mark.parametrize("shape", BODIES)
-def test_a_huge_method_is_analysed_to_its_end(shape):
-    code = f"class A {{ void run(int n, String password) {{ {BODIES[shape]} String copy = password; }} }}"
+NESTED = {
+    "blocks": lambda depth: "{" * depth + "}" * depth,
+    "ifs": lambda depth: "if (n > 0) " * depth + "n++;",
+    "loops": lambda depth: "while (n > 0) " * depth + "n--;",
+    "parentheses": lambda depth: "String sum = " + "(" * depth + "password" + ")" * depth + ";",
+    "lambdas": lambda depth: "Object sum = " + "() -> " * depth + "password;",
+    "choices": lambda depth: "int chosen = " + "n > 0 ? " * depth + "1" + " : 0" * depth + ";",
+}
+
+
+def allowed_after(body):
+    code = f"class A {{ void run(int n, String password) {{ {body} String copy = password; }} }}"
     (method,) = outline(Project(["A.java"], {"A.java": code.encode()}.get).unit("A.java"))
     last = [slot for slot in slots_of(method) if slot.block.kind == "method"][-1]
-    assert [name for name in ("n", "copy", "sum", "a3000") if last.values().allows(name)] == ["n"]
+    return [name for name in ("n", "copy", "sum", "a3000") if last.values().allows(name)]
+
+
+@pytest.mark.parametrize("shape", BODIES)
+def test_a_huge_method_is_analysed_to_its_end(shape):
+    assert allowed_after(BODIES[shape]) == ["n"]
+
+
+@pytest.mark.parametrize("shape", NESTED)
+def test_nesting_is_analysed_up_to_the_limit_and_refused_beyond(shape):
+    assert allowed_after(NESTED[shape](MAX_DEPTH - 10)) == ["n"]
+    with pytest.raises(LanceError, match="line 1 is nested beyond the limit"):
+        allowed_after(NESTED[shape](MAX_DEPTH + 1))

@@ -27,8 +27,9 @@ def test_the_newline_is_the_most_common_one(raw, newline):
         ("class A {}".encode("utf-16-be"), "UTF-16"),
         (b"\xca\xfe\xba\xbe\0\0", "binary"),
         (b" " * (MAX_BYTES + 1), "larger"),
+        (b"class A { " + b"/* " * 200_000, "never closed"),
     ],
-    ids=["BOM", "no BOM", "binary", "large"],
+    ids=["BOM", "no BOM", "binary", "large", "open comments"],
 )
 def test_names_why_it_cannot_read(raw, cause):
     with pytest.raises(LanceError, match=cause):
