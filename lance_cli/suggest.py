@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lance_cli.java.declarations import Unit
 from lance_cli.java.outline import Block
 from lance_cli.java.slots import Slot
 from lance_cli.project import Project
@@ -84,6 +85,10 @@ class Suggester:
         """Where the placer would put statements at that threshold, without the cost of wording them."""
         placed = self._default.place([request], threshold, lambda slot: True, _unreported)
         return [placement for _, placement in placed if self._default.level(request, placement)]
+
+    def suppose_written(self, unit: Unit, slots: list[Slot]) -> None:
+        """Makes default mode go on from earlier suggestions, as if they were in the file."""
+        self._default.placing(_unreported).written[unit] = slots
 
     @property
     def missed(self) -> dict[Block, float]:

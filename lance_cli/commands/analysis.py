@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from lance_cli.commands.batch import Batches, Outcome
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 
 # Batches are cut by size alone, so that the number of cores has no effect on the result.
 _BATCH_BYTES = 600_000
-_MOST_ROUNDS = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,18 +70,24 @@ class Analysis:
         from lance_cli.propose.outlook import once_written
         from lance_cli.workspace.cores import spread
 
-        habits = supposed = self._habits(batches.scope)
-        outcomes: dict[int, Outcome] = {}
-        numbers = list(range(len(batches.targets)))
-        for stage in ("Suggesting", *["Settling"] * _MOST_ROUNDS):
-            work, jobs = partial(batches.one_of_many, supposed), list(_cut(batches.targets, numbers))
-            done = spread(work, jobs, partial(self.tally.progress.update, stage))
-            outcomes.update(zip(numbers, (outcome for batch in done for outcome in batch), strict=True))
-            outlooks = {number: outcome.outlook for number, outcome in outcomes.items() if outcome.outlook}
-            supposed = once_written(habits, outlooks.values())
-            numbers = [number for number, outlook in outlooks.items() if outlook.may_gain_under(supposed)]
-            if not numbers:
-                break
+        habits, targets, report = self._habits(batches.scope), batches.targets, self.tally.progress.update
+        jobs = list(_cut(targets, range(len(targets))))
+        done = spread(partial(batches.one_of_many, habits), jobs, partial(report, "Suggesting"))
+        outcomes = dict(enumerate(chain(*done)))
+        # A round that adds no advice leaves the habits as they were, and so is the last.
+        added = sum(len(outcome.advice) for outcome in outcomes.values())
+        while added:
+            supposed = once_written(habits, (one.outlook for one in outcomes.values() if one.outlook))
+            swayed = [
+                number
+                for number, one in outcomes.items()
+                if one.is_unsettled or (one.outlook and one.outlook.may_gain_under(supposed))
+            ]
+            visits = [{number: outcomes[number] for number in batch} for batch in _cut(targets, swayed)]
+            done = spread(partial(batches.revisit, supposed), visits, partial(report, "Settling"))
+            revisited = dict(zip(swayed, chain(*done), strict=True))
+            added = sum(len(one.advice) - len(outcomes[number].advice) for number, one in revisited.items())
+            outcomes |= revisited
         return list(outcomes.values())
 
     def _reported(self, scope: Scope, targets: list[Target], outcomes: list[Outcome]) -> Iterator[Findings]:
@@ -111,7 +117,8 @@ def _cut(targets: list[Target], numbers: Sequence[int]) -> Iterator[list[int]]:
             batch, size = [], 0
         batch.append(number)
         size += len(targets[number].content)
-    yield batch
+    if batch:
+        yield batch
 
 
 def _is_wanted(target: Target) -> bool:

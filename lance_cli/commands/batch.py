@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,6 +42,7 @@ class Outcome:
     failures: list[tuple[int | None, str]] = field(default_factory=list)  # a line, and the cause
     remarks: list[tuple[int, str]] = field(default_factory=list)
     outlook: Outlook | None = None
+    is_unsettled: bool = False  # it gained advice after a look at only some of its methods
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -56,6 +58,7 @@ class _Selected:
     unit: Unit
     methods: list[Method]
     pointed_at: dict[int, Method]  # by line
+    is_partial: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,21 @@ class Batches:
         self._advise(files, habits, None, wants_outlook=not self.always)
         return outcomes
 
+    def revisit(self, habits: Habits, earlier: dict[int, Outcome]) -> list[Outcome]:
+        """Adds to earlier outcomes what default mode finds under these habits."""
+        self.scope.forget()
+        files = []
+        for number, old in earlier.items():
+            (selected,) = self._select([number])[1]
+            near = old.outlook.methods if old.outlook else ()
+            wanted = {one for at, one in enumerate(outline(selected.unit)) if at in near or old.is_unsettled}
+            wanted -= set(selected.pointed_at.values())
+            methods = [method for method in selected.methods if method in wanted]
+            outcome = replace(old, is_unsettled=False)
+            files.append(_Selected(outcome, selected.unit, methods, {}, is_partial=not old.is_unsettled))
+        self._advise(files, habits, None, wants_outlook=True)
+        return [selected.outcome for selected in files]
+
     def _select(self, numbers: Sequence[int]) -> tuple[list[Outcome], list[_Selected]]:
         changes = Changes(self.scope.project)
         outcomes, files = [], []
@@ -120,6 +138,9 @@ class Batches:
         suggester = Suggester(self.scope.project, self.scope.settings, model, habits, rewriter)
         requests = [request for selected in files for request in self._requests(selected)]
         by_unit: dict[Unit, list[Suggestion]] = {selected.unit: [] for selected in files}
+        slots = {selected.unit: _slots_of(selected) for selected in files}
+        for unit in filter(slots.get, slots):
+            suggester.suppose_written(unit, slots[unit])
         try:
             for suggestion in suggester.suggest(requests, progress, self._is_dismissed(files)):
                 by_unit[suggestion.slot.method.unit].append(suggestion)
@@ -134,20 +155,21 @@ class Batches:
             return
         for selected in files:
             outcome = selected.outcome
-            suggestions = sorted(by_unit[selected.unit], key=lambda one: one.insertion.line)
+            suggestions = by_unit[selected.unit]
             outcome.remarks += self._unanswered(selected, suggestions)
-            outcome.not_rewritten = suggester.rewrites * sum(not one.is_rewritten for one in suggestions)
+            outcome.not_rewritten += suggester.rewrites * sum(not one.is_rewritten for one in suggestions)
             if suggestions:
                 from lance_cli.edit.splice import splice
 
+                advice = sorted(outcome.advice + _detached(suggestions), key=lambda one: one.insertion.line)
                 with outcome.attempt():
-                    outcome.edited = splice(selected.unit, [one.insertion for one in suggestions])
-                    outcome.advice = _detached(suggestions)
+                    outcome.edited = splice(selected.unit, [one.insertion for one in advice])
+                    outcome.advice, outcome.is_unsettled = tuple(advice), selected.is_partial
+                    slots[selected.unit] += [one.slot for one in suggestions]
         if wants_outlook:
             from lance_cli.propose.outlook import outlooks
 
-            slots = [one.slot for each in files if each.outcome.advice for one in by_unit[each.unit]]
-            found = outlooks(slots, suggester.missed, suggester.threshold, habits)
+            found = outlooks([*chain(*slots.values())], suggester.missed, suggester.threshold, habits)
             for selected in files:
                 selected.outcome.outlook = found.get(selected.unit)
 
@@ -176,6 +198,13 @@ class Batches:
             if (line if self.here else method) not in answered:
                 where = "before this line" if self.here else f"in {method.name}()"
                 yield line, f"no safe place for a log statement {where}"
+
+
+def _slots_of(selected: _Selected) -> list[Slot]:
+    """Those of the advice that it has so far."""
+    from lance_cli.commands.revising import slot_of
+
+    return [slot_of(advice, selected.unit) for advice in selected.outcome.advice]
 
 
 def _detached(suggestions: list[Suggestion]) -> tuple[Advice, ...]:

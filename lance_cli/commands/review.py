@@ -7,7 +7,7 @@ import sys
 from collections import deque
 from dataclasses import replace
 
-from lance_cli.commands.revising import Reviser
+from lance_cli.commands.revising import Reviser, slot_of
 from lance_cli.commands.writing import in_work_tree
 from lance_cli.report import as_rich
 from lance_cli.report.findings import Advice, Findings
@@ -69,7 +69,7 @@ class Review:
                 case "n":
                     return None
                 case "d":
-                    Dismissals(findings.target.snapshot.root).add(Reviser(findings).slot(suggestion).block)
+                    Dismissals(findings.target.snapshot.root).add(slot_of(suggestion, findings.unit).block)
                     return None
                 case "q":
                     raise EOFError

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from lance_cli.edit.editor import Editor
 from lance_cli.java.declarations import Unit
 from lance_cli.java.outline import Method, outline
 from lance_cli.java.slots import Slot, slots_of
@@ -14,6 +14,9 @@ from lance_cli.selection.methods import counterpart
 from lance_cli.statement import Statement
 from lance_cli.suggest import vetted_insertion
 
+if TYPE_CHECKING:
+    from lance_cli.edit.editor import Editor
+
 
 class Reviser:
     def __init__(self, findings: Findings) -> None:
@@ -21,16 +24,13 @@ class Reviser:
 
     @cached_property
     def _editor(self) -> Editor:
-        return Editor(self._scope.project, self._scope.settings)
+        from lance_cli.edit.editor import Editor
 
-    def slot(self, advice: Advice) -> Slot:
-        slot = _slot_in(outline(self._unit)[advice.address[0]], advice)
-        assert slot
-        return slot
+        return Editor(self._scope.project, self._scope.settings)
 
     def reworded(self, advice: Advice, statement: Statement) -> Advice | None:
         """The advice with another statement, if that passes the gate."""
-        insertion = vetted_insertion(self._editor, self.slot(advice), statement, advice.here)
+        insertion = vetted_insertion(self._editor, slot_of(advice, self._unit), statement, advice.here)
         return replace(advice, statement=statement, insertion=insertion) if insertion else None
 
     def moved(self, advice: Advice, version: Unit) -> Advice | None:
@@ -43,6 +43,12 @@ class Reviser:
         insertion = vetted_insertion(self._editor, slot, advice.statement, advice.here)
         address = outline(version).index(method), *advice.address[1:]
         return replace(advice, address=address, insertion=insertion) if insertion else None
+
+
+def slot_of(advice: Advice, unit: Unit) -> Slot:
+    slot = _slot_in(outline(unit)[advice.address[0]], advice)
+    assert slot
+    return slot
 
 
 def _slot_in(method: Method, advice: Advice) -> Slot | None:

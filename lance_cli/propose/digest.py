@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,9 @@ from lance_cli.propose.exemplars import Site, terms_of
 from lance_cli.propose.situation import calls_in, polarity, situation
 from lance_cli.statement import LEVELS
 from lance_cli.words import words
+
+if TYPE_CHECKING:
+    from lance_cli.java.slots import Slot
 
 Keys = NDArray[np.uint64]
 Counts = NDArray[np.float32]
@@ -163,6 +166,13 @@ class Digest:
 @per_unit
 def digest_of(unit: Unit) -> Digest:
     return Digest.of(outline(unit))
+
+
+def digest_with_logs(unit: Unit, slots: Sequence[Slot]) -> Digest:
+    if not slots:
+        return digest_of(unit)
+    rows = first_rows(outline(unit))
+    return digest_of(unit).with_logs_in([rows[slot.block] + slot.gap for slot in slots])
 
 
 class Tally:

@@ -11,17 +11,18 @@ from numpy.typing import NDArray
 from lance_cli.java.declarations import Unit
 from lance_cli.java.outline import Block, outline
 from lance_cli.java.slots import Slot
-from lance_cli.propose.digest import Counts, Digest, Keys, digest_of, first_rows
+from lance_cli.propose.digest import Counts, Digest, Keys, digest_of, digest_with_logs, first_rows
 from lance_cli.propose.habits import Habits
 
 _FARTHEST = 3.0  # in log-odds below the threshold; no precedents lift a block from further
-_SWAY = 1.0  # the most that a change of 1 in a gap's precedents adds to its block's log-odds
+_SWAY = 0.6  # what a change of 1 in a gap's precedents may add to log-odds: twice what 99 in 100 were seen to
 
 
 @dataclass(frozen=True, slots=True)
 class Outlook:
     path: str
     written: Digest | None  # the file with its suggestions in it, if it has any
+    methods: frozenset[int]  # the numbers of those with a near miss
     # For each gap of the blocks that stayed just below the threshold:
     keys: Keys
     shortfalls: NDArray[np.float64]
@@ -47,12 +48,12 @@ def outlooks(
     found = {}
     for unit, (slots, near) in files.items():
         digest, rows = digest_of(unit), first_rows(outline(unit))
-        written = replace(digest, sites=()).with_logs_in([rows[slot.block] + slot.gap for slot in slots])
+        written = replace(digest_with_logs(unit, slots), sites=()) if slots else None
+        missing = {block.method for block in near}
+        methods = frozenset(number for number, method in enumerate(outline(unit)) if method in missing)
         gaps = {rows[block] + gap: near[block] for block in near for gap in range(len(block.steps) + 1)}
         keys, shortfalls = digest.keys[list(gaps)], np.array([*gaps.values()])
-        found[unit] = Outlook(
-            unit.path, written if slots else None, keys, shortfalls, np.zeros(0, np.float32)
-        )
+        found[unit] = Outlook(unit.path, written, methods, keys, shortfalls, np.zeros(0, np.float32))
     seen = once_written(habits, found.values())
     return {
         unit: replace(outlook, precedents=_precedents(seen, outlook.keys, unit.path))

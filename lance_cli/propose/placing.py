@@ -14,7 +14,7 @@ from lance_cli.java.declarations import TypeDeclaration, Unit
 from lance_cli.java.outline import Block, Method, outline
 from lance_cli.java.slots import Slot, slots_of, statements_of
 from lance_cli.propose import features
-from lance_cli.propose.digest import digest_of
+from lance_cli.propose.digest import digest_with_logs
 from lance_cli.propose.exemplars import Exemplar
 from lance_cli.propose.features import FileHabits
 from lance_cli.propose.habits import Habits
@@ -83,6 +83,7 @@ class Placing:
     def __init__(self, model: Model, habits: Habits, editor: Callable[[], Editor]) -> None:
         self._model, self._habits, self._get_editor = model, habits, editor
         self.missed: dict[Block, float] = {}  # the latest confidence of the blocks below the threshold
+        self.written: dict[Unit, list[Slot]] = {}  # slots that count as holding a log already
         self._latest: tuple[Unit, FileHabits] | None = None
 
     @property
@@ -91,7 +92,8 @@ class Placing:
 
     def _file(self, unit: Unit) -> FileHabits:
         if self._latest is None or self._latest[0] is not unit:
-            self._latest = unit, FileHabits(outline(unit), digest_of(unit), self._habits)
+            digest = digest_with_logs(unit, self.written.get(unit, ()))
+            self._latest = unit, FileHabits(outline(unit), digest, self._habits)
         return self._latest[1]
 
     def _placement(self, slot: Slot, scores: _Scores, reason: str) -> Placement:
@@ -179,8 +181,11 @@ class Placing:
     def _extend(self, plan: _Plan, threshold: float, is_open: Callable[[Slot], bool]) -> int:
         """Adds what the current scores call for, and returns how many."""
         before = len(plan.chosen)
+        written = {slot.block for slot in self.written.get(plan.scores[0].slots[0].method.unit, ())}
+        plan.given_a_logger |= {block.method.owner.top_level for block in written}
         for scores in plan.scores:
             logged = {block for block in scores.slots[0].method.blocks if block.logs or block in plan.chosen}
+            logged |= written
             for block, confidence in sorted(scores.confidence.items(), key=lambda item: -item[1]):
                 if confidence < threshold and not quiet.is_covered(block, logged):
                     self.missed[block] = confidence
