@@ -71,9 +71,12 @@ class Analysis:
         from lance_cli.workspace.cores import spread
 
         habits, targets, report = self._habits(batches.scope), batches.targets, self.tally.progress.update
-        jobs = list(_cut(targets, range(len(targets))))
-        done = spread(partial(batches.one_of_many, habits), jobs, partial(report, "Suggesting"))
-        outcomes = dict(enumerate(chain(*done)))
+        # Neighbours share their supertypes and their module's conventions.
+        order = sorted(range(len(targets)), key=lambda number: targets[number].path)
+        done = spread(
+            partial(batches.one_of_many, habits), [*_cut(targets, order)], partial(report, "Suggesting")
+        )
+        outcomes = dict(zip(order, chain(*done), strict=True))
         # A round that adds no advice leaves the habits as they were, and so is the last.
         added = sum(len(outcome.advice) for outcome in outcomes.values())
         while added:
@@ -88,7 +91,7 @@ class Analysis:
             revisited = dict(zip(swayed, chain(*done), strict=True))
             added = sum(len(one.advice) - len(outcomes[number].advice) for number, one in revisited.items())
             outcomes |= revisited
-        return list(outcomes.values())
+        return [outcomes[number] for number in range(len(targets))]
 
     def _reported(self, scope: Scope, targets: list[Target], outcomes: list[Outcome]) -> Iterator[Findings]:
         self.tally.progress.close()

@@ -87,15 +87,14 @@ class Batches:
         return outcomes
 
     def one_of_many(self, habits: Habits, numbers: Sequence[int]) -> list[Outcome]:
-        """Starts afresh, which bounds the memory and keeps earlier batches from having a say."""
-        self.scope.forget()
+        self._start_afresh()
         outcomes, files = self._select(numbers)
         self._advise(files, habits, None, wants_outlook=not self.always)
         return outcomes
 
     def revisit(self, habits: Habits, earlier: dict[int, Outcome]) -> list[Outcome]:
         """Adds to earlier outcomes what default mode finds under these habits."""
-        self.scope.forget()
+        self._start_afresh()
         files = []
         for number, old in earlier.items():
             (selected,) = self._select([number])[1]
@@ -107,6 +106,11 @@ class Batches:
             files.append(_Selected(outcome, selected.unit, methods, {}, is_partial=not old.is_unsettled))
         self._advise(files, habits, None, wants_outlook=True)
         return [selected.outcome for selected in files]
+
+    def _start_afresh(self) -> None:
+        """That bounds the memory, and keeps earlier batches from having a say."""
+        self.scope.forget()
+        self._models[0].most_threads = 1  # The other cores have batches of their own.
 
     def _select(self, numbers: Sequence[int]) -> tuple[list[Outcome], list[_Selected]]:
         changes = Changes(self.scope.project)

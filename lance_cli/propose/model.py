@@ -41,6 +41,7 @@ def is_rewriter(folder: Path) -> bool:
 class Model:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.most_threads = 8  # for the writer; each has buffers of its own
         self._loading: Future[Writer] | None = None
         description = read_description(folder)
         try:
@@ -55,7 +56,9 @@ class Model:
         """In a thread, while the caller prepares what it is to read."""
         from concurrent.futures import ThreadPoolExecutor
 
-        self._loading = self._loading or ThreadPoolExecutor(1).submit(Writer, self.folder / WRITER_FOLDER)
+        self._loading = self._loading or ThreadPoolExecutor(1).submit(
+            Writer, self.folder / WRITER_FOLDER, self.most_threads
+        )
         return self._loading
 
     @property

@@ -16,13 +16,13 @@ class Wording(NamedTuple):
 
 
 class Writer:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, most_threads: int = 8) -> None:
         import ctranslate2
         from sentencepiece import SentencePieceProcessor
 
         self._tokenizer = SentencePieceProcessor(model_proto=(folder / "spiece.model").read_bytes())
         # One thread for each batch, and batches side by side, is faster than threads within a batch.
-        workers = min(os.cpu_count() or 1, 8)
+        workers = min(os.cpu_count() or 1, most_threads)
         self._translator = ctranslate2.Translator(
             str(folder), compute_type="auto", inter_threads=workers, intra_threads=1
         )

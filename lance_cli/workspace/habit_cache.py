@@ -20,7 +20,9 @@ from lance_cli.workspace.scope import Scope
 _FILES_PER_JOB = 48
 _WORTH_WORKERS = 400  # files to read
 _MOST_RECENT = 250  # files in the small cache, before it is folded into the large one
-_MOST_PARSED_BYTES = 9_000_000
+_MOST_PARSED_BYTES = (
+    3_000_000  # a tree takes thirty times its source, and the process keeps what it once took
+)
 
 
 class _Layer(NamedTuple):

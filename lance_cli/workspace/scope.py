@@ -18,6 +18,7 @@ class Scope:
     settings: Settings
     contents: dict[str, bytes]  # files that have been read, and so must not be read anew
     piped: frozenset[str] = frozenset()  # those of them that did not come from the snapshot
+    _absent: set[str] = field(default_factory=set, init=False)  # Build files are looked for again and again.
     _project: Project | None = field(default=None, init=False)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -50,4 +51,8 @@ class Scope:
         return hashlib.sha256(self._read(path) or b"").hexdigest()
 
     def _read(self, path: str) -> bytes | None:
-        return self.contents[path] if path in self.contents else self.snapshot.read(path)
+        if path in self.contents or path in self._absent:
+            return self.contents.get(path)
+        if (raw := self.snapshot.read(path)) is None:
+            self._absent.add(path)
+        return raw

@@ -132,10 +132,10 @@ def read_file(file: Path) -> bytes:
     """Stops just past the size limit, which is enough for the file to be refused."""
     from lance_cli.java.source import MAX_BYTES  # Loads the parser.
 
-    if not stat.S_ISREG(file.stat().st_mode):
+    if not stat.S_ISREG((status := file.stat()).st_mode):
         raise LanceError("not a regular file")
     with file.open("rb") as stream:
-        return stream.read(MAX_BYTES + 1)
+        return stream.read(MAX_BYTES + 1 if status.st_size > MAX_BYTES else -1)
 
 
 def folder_prefix(folder: Path, root: Path) -> str:
