@@ -21,7 +21,7 @@ from typing import Any, TypeVar
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
 
-MOST_PROCESSES = 8  # each may take a few hundred MB
+MOST_PROCESSES = 8  # each may take 500 MB
 
 
 def usable_cores() -> int:
