@@ -50,4 +50,6 @@ def _load_foreign(name: str) -> Start:
         return Start(model, Path(file).read_bytes())
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
-        raise LanceError(f"{name} is not a T5 with safetensors and a {TOKENIZER_FILE}: {cause}") from error
+        raise LanceError(
+            f"{name}: no folder or hub model has this name, safetensors and a {TOKENIZER_FILE} ({cause})"
+        ) from error
