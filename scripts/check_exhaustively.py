@@ -20,7 +20,7 @@ from lance_cli.edit.insertion import Insertion
 from lance_cli.edit.splice import splice
 from lance_cli.errors import LanceError
 from lance_cli.java import syntax
-from lance_cli.java.declarations import TypeDeclaration, Unit
+from lance_cli.java.declarations import Unit
 from lance_cli.java.outline import outline
 from lance_cli.java.slots import Slot, slots_of
 from lance_cli.java.values import Values
@@ -57,7 +57,7 @@ def open_sources(location: Path) -> Project:
 
 def names_at(values: Values) -> list[str]:
     """Every local in scope and every field of the classes around, legal there or not."""
-    holders = (reach.target for reach in values.reaches if isinstance(reach.target, TypeDeclaration))
+    holders = (declared for declared, _ in values.types)
     return list(
         dict.fromkeys([*values.local_names(), *(name for held in holders for name in held.visible_fields)])
     )

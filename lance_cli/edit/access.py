@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from lance_cli.java import loggers, startup, syntax
 from lance_cli.java.declarations import TypeDeclaration, Variable
+from lance_cli.java.flow import Flow
 from lance_cli.java.frameworks import Framework
 from lance_cli.java.loggers import Logger
 from lance_cli.java.memo import per_unit
@@ -31,9 +32,6 @@ class Access:
         self.slot, self.values = slot, slot.values()
         self.method, self.unit = slot.method, slot.method.unit
 
-    def _types(self) -> Iterator[tuple[TypeDeclaration, Reach]]:
-        return ((r.target, r) for r in self.values.reaches if isinstance(r.target, TypeDeclaration))
-
     def is_in_class_with_logger(self) -> bool:
         """Usable here or not. A static class has no share in an instance logger around it."""
         for holder in self.method.owner.enclosing():
@@ -46,13 +44,13 @@ class Access:
 
     def own_receivers(self, calls: list[LogCall]) -> Iterator[Receiver]:
         """The usable members and locals, the nearest first. `calls` are the file's own."""
-        for holder, reach in self._types():
+        for holder, reach in self.values.types:
             for logger in loggers.loggers_of(holder):
                 is_ready = self._is_ready(logger, holder, reach)
                 if is_ready and (code := self.spelling(logger.name, logger.is_static, holder, calls)):
                     yield Receiver(code, logger.framework)
-        for reach in self.values.reaches:
-            if isinstance(reach.target, Variable) and (local := self._local(reach.target)):
+        for variable, framework in _local_loggers(self.slot.flow):
+            if local := self._local(variable, framework):
                 yield local
 
     def _is_ready(self, logger: Logger, holder: TypeDeclaration, reach: Reach) -> bool:
@@ -144,7 +142,7 @@ class Access:
         # Anywhere in the member, in scope or not: the reader of the result judges by that too.
         if loggers.local_declaration(self.unit, name, self.method.root):
             return True
-        for between, _ in self._types():
+        for between, _ in self.values.types:
             if between is holder:
                 break
             methods = (ancestor.methods for ancestor in between.lineage.known)
@@ -160,9 +158,8 @@ class Access:
                 return True
         return False
 
-    def _local(self, variable: Variable) -> Receiver | None:
-        framework = loggers.framework_of(variable.type, variable.owner, syntax.text(variable.initial))
-        if framework is None or self.values.readable(variable.name) is not variable:
+    def _local(self, variable: Variable, framework: Framework) -> Receiver | None:
+        if self.values.readable(variable.name) is not variable:
             return None
         if variable.name not in self.slot.point.facts.non_null:
             is_setter = variable.kind == "parameter" and re.match("set|with", self.method.name)
@@ -200,6 +197,18 @@ class Access:
             return False
         # A logger that is set at start-up is taken to be ready for a file that already relies on it.
         return field.is_final or any(call.receiver == name for call in calls)
+
+
+@per_unit
+def _local_loggers(flow: Flow) -> list[tuple[Variable, Framework]]:
+    """The latest first."""
+    found = [
+        (variable, framework)
+        for named in flow.variables.values()
+        for variable in named
+        if (framework := loggers.framework_of(variable.type, variable.owner, syntax.text(variable.initial)))
+    ]
+    return sorted(found, key=lambda pair: -pair[0].node.start_byte)
 
 
 @per_unit

@@ -47,10 +47,13 @@ def may_be_true_constant(condition: Node, scope: Scope) -> bool:
 
 
 def _variable_named(name: str, scope: Scope) -> Variable | None:
-    for reach in islice(reaches(scope), _MAX_SEARCH):
+    """None, which may be a constant, where the search would be long."""
+    is_near = any(entry.name == name for entry in islice(scope, _MAX_SEARCH) if isinstance(entry, Variable))
+    if not is_near and any(islice(scope, _MAX_SEARCH, None)):
+        return None
+    for reach in reaches(scope, name):
         if not isinstance(reach.target, TypeDeclaration):
-            if reach.target.name == name:
-                return reach.target
-        elif name in reach.target.visible_fields:
+            return reach.target
+        if name in reach.target.visible_fields:
             return reach.target.visible_fields[name]
     return None

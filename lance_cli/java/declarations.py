@@ -79,7 +79,7 @@ def declared_variables(declaration: Node, kind: str, owner: TypeDeclaration) -> 
         written = type_name + field_text(declarator, "dimensions")
         if written in ("var", "val"):
             written = "" if kind == "element" else _evident_type(initial)
-        if name not in ("", "_"):
+        if name not in ("", "_", "super"):  # the grammar takes that keyword for a name
             yield Variable(name, written, kind, declarator, owner, modifiers, initial)
 
 

@@ -55,7 +55,7 @@ def has_library_supertype(declared: TypeDeclaration) -> bool:
 
 
 def is_in_jdk(type_name: str, unit: Unit) -> bool:
-    if type_name[0].islower():
+    if type_name[:1].islower():
         return type_name.startswith("java.")
     return all(package.startswith("java.") for package in unit.wildcards)
 

@@ -18,31 +18,37 @@ _BINDINGS = ("pattern", "component")
 class Names:
     def __init__(self, point: Point, flow: Flow) -> None:
         self._facts, self._scope, self._flow = point.facts, point.scope, flow
+        self._lookups: dict[str, tuple[Variable | None, Reach] | None] = {}
 
     @cached_property
-    def reaches(self) -> list[Reach]:
-        return list(reaches(self._scope))
+    def types(self) -> list[tuple[TypeDeclaration, Reach]]:
+        """The types around, innermost first."""
+        found = reaches(self._scope, "")
+        return [(reach.target, reach) for reach in found if isinstance(reach.target, TypeDeclaration)]
 
-    @cached_property
+    @property
     def _owner(self) -> TypeDeclaration:
-        return next(reach.target for reach in self.reaches if isinstance(reach.target, TypeDeclaration))
+        return self.types[0][0]
 
-    @cached_property
+    @property
     def _innermost(self) -> Reach:
-        return next(reach for reach in self.reaches if reach.target is self._owner)
+        return self.types[0][1]
 
     def local_names(self) -> list[str]:
         """Locals and parameters in scope, the latest first, whether or not they may be logged."""
-        return [reach.target.name for reach in self.reaches if isinstance(reach.target, Variable)]
+        return [entry.name for entry in self._scope if isinstance(entry, Variable)]
 
     def lookup(self, name: str) -> tuple[Variable | None, Reach] | None:
         """The declaration that a simple name means here. The variable is None where that is in doubt."""
-        is_doubtful = False
-        for reach in self.reaches:
+        if name not in self._lookups:
+            self._lookups[name] = self._search(name)
+        return self._lookups[name]
+
+    def _search(self, name: str) -> tuple[Variable | None, Reach] | None:
+        is_doubtful, is_local = False, name in self._flow.variables
+        for reach in reaches(self._scope, name) if is_local else (reach for _, reach in self.types):
             if isinstance(reach.target, Variable):
-                if reach.target.name == name:
-                    return None if is_doubtful else reach.target, reach
-                continue
+                return None if is_doubtful else reach.target, reach
             # A pattern's binding may be in scope where that could not be proved.
             is_doubtful = is_doubtful or any(
                 known.kind in _BINDINGS for known in self._flow.variables.get(name, ())

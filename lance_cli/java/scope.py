@@ -66,13 +66,16 @@ class Reach(NamedTuple):
     boundary: Boundary | None = None  # for a captured local, the first one after its declaration
 
 
-def reaches(scope: Scope) -> Iterator[Reach]:
-    """What names are looked up in, innermost first."""
+def reaches(innermost: Scope, name: str) -> Iterator[Reach]:
+    """What a name is looked up in, innermost first: the locals that have it, and the types."""
     is_captured = is_static = False
     owner = boundary = None
-    for entry in scope:
+    scope: Scope | None = innermost
+    while scope:
+        entry, scope = scope.entry, scope.outer
         if isinstance(entry, Variable):
-            yield Reach(entry, is_captured, is_static, None, boundary)
+            if entry.name == name:
+                yield Reach(entry, is_captured, is_static, None, boundary)
             continue
         is_captured, is_static, boundary = True, is_static or entry.is_static, entry
         if entry.owner:

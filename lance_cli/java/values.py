@@ -101,7 +101,7 @@ class Values(Chains):
 
     @cached_property
     def _running(self) -> set[str]:
-        return {field_text(reach.member, "name") for reach in self.reaches if reach.member}
+        return {field_text(reach.member, "name") for _, reach in self.types if reach.member}
 
     def _may_recurse(self, kind: Type) -> bool:
         if "toString" in self._running:
