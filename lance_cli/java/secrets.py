@@ -16,12 +16,12 @@ _CREDENTIALS = (
     r"|kennwort|passwort|senha|contrasena|mot de passe|wachtwoord"
     r"|\w*secret|\w*token|\w*credential|cred|pin(?:code)?|otp|totp|jwt|jws|jwe|bearer|cookie|csrf|xsrf"
     r"|auth(?:orization|entication)?(?:$| (?:header|code|string|str|value|data|info))|assertion$"
-    r"|salt|nonce|hmac|mnemonic|seed phrase|psk|pem|jsessionid|code verifier|security answer"
+    r"|salt|nonce|hmac|mnemonic|seed phrase|p?sk|pem|jsessionid|code verifier|security answer"
     r"|(?:webhook|request|auth|api) signature"
     r"|(?:api|access|private|priv|secret|signing|sign|encryption|encrypt|decryption|crypto|cipher|master"
     r"|session|licen[cs]e|auth|shared|ssh|aes|des|rsa|gpg|pgp|mac|app|account|subscription|consumer|client"
     r"|activation|recovery|security|webhook) ?key|key (?:material|bytes|pair|spec)"
-    r"|(?:verification|security|recovery|backup|access|activation|reset|mfa|sms|one time) code"
+    r"|(?:verification|security|recovery|backup|access|activation|reset|mfa|sms|one time|invit\w+) code"
     r"|conn(?:ection)? str(?:ing)?|(?:jdbc|webhook|signed|presigned|reset) (?:ur[li]|link)|dsn"
 )
 _PERSONAL = (
