@@ -1,6 +1,7 @@
 """Default mode's policy: where people would not want a log, and where they always would."""
 
 import re
+from collections.abc import Iterable
 
 from lance_cli.java import syntax
 from lance_cli.java.blocks import caught_name, exit_of, uses
@@ -88,9 +89,12 @@ def is_covered(block: Block, logged: set[Block]) -> bool:
     branches = ("then", "else")
     if block.kind in branches and block.parent in logged and block.parent and block.parent.kind in branches:
         return True
-    catch = block.catch
+    return block in logged or ((catch := block.catch) is not None and _holds_one_of(catch, logged))
+
+
+def _holds_one_of(block: Block, logged: set[Block]) -> bool:
     return block in logged or any(
-        catch is around for other in logged if catch for around in other.enclosing()
+        _holds_one_of(inner, logged) for step in block.steps for inner in step.blocks
     )
 
 
@@ -102,7 +106,12 @@ def swallows_exception(block: Block) -> bool:
     return not is_passed_on and not any(step.kind == "throw" for step in block.steps)
 
 
-def runs_on_every_pass(block: Block) -> bool:
+def fitting_levels(block: Block, levels: Iterable[str]) -> list[str]:
+    is_chatty = _runs_on_every_pass(block)
+    return [level for level in levels if not is_chatty or level in ("trace", "debug")]
+
+
+def _runs_on_every_pass(block: Block) -> bool:
     for around in block.enclosing():
         if around.kind == "loop":
             return not any(

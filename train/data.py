@@ -1,8 +1,8 @@
-"""`lance train data`: mines the corpus, and writes the writer's examples without duplicates."""
+"""What all of the default model's data shares: a census of each repository, and no method twice."""
 
 import hashlib
 import json
-import random
+import zlib
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -10,15 +10,14 @@ from typing import Any
 
 from lance_cli.java import syntax
 from lance_cli.java.outline import Method, outline
-from lance_cli.propose.digest import sites_of
+from lance_cli.propose.exemplars import Exemplar
+from lance_cli.propose.features import NEIGHBOURS, Log
 from lance_cli.propose.habits import Habits
+from lance_cli.propose.situation import situation
 from lance_train import corpus
 from lance_train.corpus import Repository
-from lance_train.messages import message_examples
 from lance_train.parallel import on_all_cores
 from lance_train.storage import save_bytes
-
-_MAX_REPEATS = 12  # of one message in one repository
 
 
 def fingerprint(method: Method) -> str:
@@ -27,69 +26,70 @@ def fingerprint(method: Method) -> str:
     return hashlib.blake2b(code.encode(), digest_size=8).hexdigest()
 
 
-def _mine(repository: Repository, run: Path, limit: int) -> None:
-    target = run / "mined" / f"{repository.key}.json"
-    if target.exists():
-        return
-    project = corpus.open_project(repository)
-    habits = Habits(project)
-    chance = random.Random(repository.name)
-    is_held_out = repository.split != "train"
-    limit = {"train": limit, "valid": limit // 8, "test": 0}[repository.split]
-    methods: set[str] = set()
-    rows: list[dict[str, str]] = []
-    repeats: Counter[str] = Counter()
-    for path in chance.sample(list(habits.digests), len(habits.digests)):
-        if len(rows) >= limit and not is_held_out:
-            break
-        logged = [method for method in outline(project.unit(path)) if method.logs]
-        sites = sites_of(logged)
-        for method in logged:
-            mark = fingerprint(method)
-            if mark not in methods and len(rows) < limit:
-                for row in message_examples(method, sites, habits, chance):
-                    repeats[row["target"]] += 1
-                    if repeats[row["target"]] <= _MAX_REPEATS:
-                        rows.append(row | {"method": mark})
-            methods.add(mark)
-    found = {
-        "files": len(habits.digests),
-        "statements": len(habits.index.sites),
-        "methods": sorted(methods),
-        "rows": rows,
-    }
-    save_bytes(target, json.dumps(found).encode())
+def take(method: Method, taken: set[str]) -> bool:
+    """Whether a method logs and is no copy of one that is taken. From now on it is taken."""
+    if not method.logs or (mark := fingerprint(method)) in taken:
+        return False
+    taken.add(mark)
+    return True
+
+
+def exemplars_for(log: Log, habits: Habits) -> list[Exemplar]:
+    """Those that the log's slot would get, were the log gone."""
+    block, gap, call = log
+    path, line = block.method.unit.path, call.node.start_point.row + 1
+    sites = [site for site in habits.digests[path].sites if site.line != line]
+    return habits.index.nearest(situation(block, gap), path, sites, NEIGHBOURS)
 
 
 def mined(repository: Repository, run: Path) -> dict[str, Any]:
-    found: dict[str, Any] = json.loads((run / "mined" / f"{repository.key}.json").read_text())
+    """How many files and statements log, and the fingerprints of their methods."""
+    target = run / "mined" / f"{repository.key}.json"
+    if not target.exists():
+        project = corpus.open_project(repository)
+        digests = Habits(project).digests
+        methods = (method for path in digests for method in outline(project.unit(path)) if method.logs)
+        census = {
+            "files": len(digests),
+            "statements": sum(len(digest.sites) for digest in digests.values()),
+            "methods": sorted(set(map(fingerprint, methods))),
+        }
+        save_bytes(target, json.dumps(census).encode())
+    found: dict[str, Any] = json.loads(target.read_text())
     return found
 
 
-def held_out_methods(run: Path, *splits: str) -> set[str]:
-    return {mark for repository in corpus.load(run, *splits) for mark in mined(repository, run)["methods"]}
+def _held_out(repository: Repository, run: Path) -> list[Repository]:
+    return corpus.load(run, *corpus.SPLITS[: corpus.SPLITS.index(repository.split)])
 
 
-def build_data(run: Path, limit: int) -> dict[str, Counter[str]]:
-    """`limit` is the most examples taken from one repository. Returns the counts for each split."""
+def held_out_from(repository: Repository, run: Path) -> set[str]:
+    """The fingerprints of the methods in the splits that its own must not overlap."""
+    return {mark for other in _held_out(repository, run) for mark in mined(other, run)["methods"]}
+
+
+def examples_name(repository: Repository, run: Path, limit: int) -> str:
+    """Changes with all that its examples depend on, so that they are mined afresh."""
+    held_out = sorted(other.key for other in _held_out(repository, run))
+    return f"{repository.key}.{zlib.crc32(repr((repository.split, limit, held_out)).encode()):08x}"
+
+
+def largest_first(run: Path, *splits: str) -> list[Repository]:
+    """So that no core is left alone with a large one at the end."""
+    return sorted(corpus.load(run, *splits), key=lambda repository: -mined(repository, run)["statements"])
+
+
+def _counts(repository: Repository, run: Path) -> Counter[str]:
+    census = mined(repository, run)
+    return Counter(repositories=1, files=census["files"], statements=census["statements"])
+
+
+def build_data(run: Path) -> dict[str, Counter[str]]:
+    """Takes the census of the run's corpus. Returns the counts for each split."""
     repositories = corpus.load(run, *corpus.SPLITS)
-    list(on_all_cores(partial(_mine, run=run, limit=limit), repositories, "Mining"))
-    (run / "message").mkdir(exist_ok=True)
-    seen: set[str] = set()
-    counts: dict[str, Counter[str]] = {}
-    for split in corpus.SPLITS:
-        pairs: dict[tuple[str, str], None] = {}
-        counts[split] = Counter()
-        for repository in corpus.load(run, split):
-            found = mined(repository, run)
-            pairs |= {
-                (row["source"], row["target"]): None for row in found["rows"] if row["method"] not in seen
-            }
-            seen.update(found["methods"])
-            counts[split].update(repositories=1, files=found["files"], statements=found["statements"])
-        counts[split]["examples"] = len(pairs)
-        if split != "test":
-            lines = [json.dumps({"source": source, "target": target}) + "\n" for source, target in pairs]
-            random.Random(0).shuffle(lines)
-            (run / "message" / f"{split}.jsonl").write_text("".join(lines))
-    return counts
+    totals: dict[str, Counter[str]] = {split: Counter() for split in corpus.SPLITS}
+    for repository, counts in zip(
+        repositories, on_all_cores(partial(_counts, run=run), repositories, "Counting"), strict=True
+    ):
+        totals[repository.split] += counts
+    return totals

@@ -57,8 +57,8 @@ _BRIEF = replace(_ON_A_CPU, batch_size=8, validations=2, validation_examples=16)
 _PAPER = Preset(
     messages_per_repository=20_000,
     writer=TrainSettings(minutes=10, batch_size=256, validation_examples=2048),
-    placer_files=300,
-    placer_epochs=2,
+    placer_files=700,
+    placer_epochs=4,
     scored_statements=12_020,
     files_per_repository=None,
     tokenizer_pieces=32_000,
@@ -74,8 +74,8 @@ _PAPER = Preset(
 _CPU = Preset(
     messages_per_repository=750,
     writer=TrainSettings(minutes=130, batch_size=16),
-    placer_files=300,
-    placer_epochs=2,
+    placer_files=700,
+    placer_epochs=4,
     scored_statements=5200,
     files_per_repository=200,
     tokenizer_pieces=4000,

@@ -126,8 +126,12 @@ def finetune(
 
     size = Size.parse(shrink) if shrink else None
     if task is Task.message:
+        from lance_train.devices import new_accelerator
         from lance_train.finetune import finetune_writer
+        from lance_train.messages import build_messages
 
+        with new_accelerator().main_process_first():
+            build_messages(run, PRESETS[preset].messages_per_repository)
         finetune_writer(run, start, PRESETS[preset].writer.with_options(**options), size)
         return
     from lance_train.models import is_trained

@@ -110,7 +110,10 @@ class Batches:
     def _start_afresh(self) -> None:
         """That bounds the memory, and keeps earlier batches from having a say."""
         self.scope.forget()
-        self._models[0].most_threads = 1  # The other cores have batches of their own.
+        model, rewriter = self._models
+        model.most_threads = 1  # The other cores have batches of their own.
+        if rewriter:
+            rewriter.most_threads = 1
 
     def _select(self, numbers: Sequence[int]) -> tuple[list[Outcome], list[_Selected]]:
         changes = Changes(self.scope.project)

@@ -5,6 +5,7 @@ from lance_cli.java.outline import Block
 from lance_cli.patterns import regex
 
 _LINE_COMMENT = regex(rb"\n[ \t]*//+([^\r\n]*)")
+_LEVEL_GUARD = regex(r"(?:^\(|&&) ?[\w.()]*\bis(Trace|Debug|Info|Warn|Error)(?:Enabled)?\(\) ?(?:\)$|&&)")
 
 
 def exit_of(block: Block) -> str:
@@ -22,6 +23,14 @@ def uses(block: Block, name: str) -> bool:
         or any(name in inner.header or uses(inner, name) for inner in step.blocks)
         for step in block.steps
     )
+
+
+def guarded_level(block: Block) -> str | None:
+    """The level that must be enabled for the block to run."""
+    tests = (
+        around.header for around in block.enclosing() if around.kind == "then" and "||" not in around.header
+    )
+    return next((found[1].lower() for found in map(_LEVEL_GUARD.search, tests) if found), None)
 
 
 def is_hollow(block: Block) -> bool:

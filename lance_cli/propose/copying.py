@@ -8,7 +8,7 @@ import numpy as np
 from lance_cli.java.slots import Slot
 from lance_cli.propose import grounding
 from lance_cli.propose.digest import Counts
-from lance_cli.propose.exemplars import Exemplar, terms_of
+from lance_cli.propose.exemplars import Exemplar, Site, terms_of
 from lance_cli.propose.features import Log
 from lance_cli.propose.situation import Situation, polarity
 from lance_cli.words import words
@@ -17,10 +17,21 @@ _ROLES = "KHMCBALbahlm"
 SIGNS = 17 + len(_ROLES)
 
 
-def signs_of(exemplars: Sequence[Exemplar], slot: Slot, around: Situation, logs: Sequence[Log]) -> Counts:
+def stems_of(site: Site) -> set[str]:
+    """The words of the code around an existing statement."""
+    return {grounding.stem(term[1:]) for term in site.terms if term[0].islower()}
+
+
+def signs_of(
+    exemplars: Sequence[Exemplar],
+    slot: Slot,
+    around: Situation,
+    evidence: frozenset[str],
+    logs: Sequence[Log],
+) -> Counts:
     """One row for each exemplar. `logs` are the method's other logs."""
     values = slot.values()
-    terms, evidence = set(terms_of(around)), grounding.evidence(slot.block, slot.gap)
+    terms = set(terms_of(around))
     by_role = [{term for term in terms if term[0] == role} for role in _ROLES]
     close = " ".join([around.header, *around.lead_in, *around.before, *around.after])
     close_stems = {grounding.stem(word) for word in words(f"{close} {around.method_name}")}
@@ -28,8 +39,7 @@ def signs_of(exemplars: Sequence[Exemplar], slot: Slot, around: Situation, logs:
     rows = []
     for rank, exemplar in enumerate(exemplars):
         site, statement = exemplar.site, exemplar.statement
-        theirs = set(site.terms)
-        their_stems = {grounding.stem(term[1:]) for term in theirs if term[0].islower()}
+        theirs, their_stems = set(site.terms), stems_of(site)
         unfounded = [grounding.stem(word) for word in grounding.ungrounded(statement, evidence)]
         claims = {grounding.stem(word) for word in grounding.ungrounded(statement, frozenset())}
         roots = [value.partition(".")[0] for value in statement.values]

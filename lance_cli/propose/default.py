@@ -43,7 +43,7 @@ class DefaultProposer:
         from lance_cli.propose.wording import Draft, complete  # Most commits need no message.
 
         drafts = [
-            (request, Draft(placement, level, self._model))
+            (request, Draft(placement, level, self._model, request.is_forced))
             for request, placement in placed
             if (level := self.level(request, placement))
         ]
@@ -72,7 +72,11 @@ class DefaultProposer:
         placing = self.placing(report)
         needed: dict[Method, list[Placement]] = {}
         for placement in placing.needed(
-            optional, threshold, is_open, lambda done: report("Placing", done, len(optional))
+            optional,
+            threshold,
+            self._settings.levels,
+            is_open,
+            lambda done: report("Placing", done, len(optional)),
         ):
             needed.setdefault(placement.slot.method, []).append(placement)
         placed = []
@@ -90,11 +94,9 @@ class DefaultProposer:
         return placed
 
     def level(self, request: Request, placement: Placement) -> str | None:
-        """A level that the settings rule out silences default mode; it is not swapped for a louder one."""
         levels: Sequence[str] = placement.levels
         if not request.is_forced:
-            is_chatty = quiet.runs_on_every_pass(placement.slot.block)
-            levels = [level for level in levels if not is_chatty or level in ("trace", "debug")][:1]
+            levels = quiet.fitting_levels(placement.slot.block, levels)
         return next((level for level in levels if level in self._settings.levels), None)
 
 

@@ -31,6 +31,7 @@ _TRAITS = (
     "folder",
     "method",
     "verb",
+    "role",
     "kind",
     "branch",
     "exit",
@@ -39,9 +40,11 @@ _TRAITS = (
     "after",
     "after_call",
     "after_shape",
+    "after_verb",
     "before",
     "before_call",
     "before_shape",
+    "before_verb",
 )
 # Two gaps are of one kind, in each of these senses, if they agree in these traits.
 KINDS_OF_GAP = (
@@ -57,6 +60,12 @@ KINDS_OF_GAP = (
     "method kind edge",
     "verb kind edge before",
     "folder kind edge",
+    "before_call after_call before after",
+    "method after_call after",
+    "method before_call before",
+    "after_verb after kind edge",
+    "before_verb before kind edge",
+    "role verb kind edge",
 )
 _MIX = np.array(
     [
@@ -77,10 +86,11 @@ def stable_hash(text: str) -> int:
 
 
 @lru_cache(maxsize=1 << 15)
-def _step_traits(kind: str, head: str) -> tuple[int, int, int]:
+def _step_traits(kind: str, head: str) -> tuple[int, ...]:
     calls = calls_in(head)
-    shape = "".join(re.findall(r"[\w.]+\(|^\w+|[=!]", head)[:6]) if calls else head
-    return stable_hash(kind), stable_hash(calls[0] if calls else ""), stable_hash(shape)
+    shape = "".join(re.findall(r"(?<![\w.])[\w.]++\(|^\w+|[=!]", head)[:6]) if calls else head
+    call = calls[0] if calls else ""
+    return tuple(map(stable_hash, (kind, call, shape, "".join(words(call)[:1]))))
 
 
 def gap_keys(method: Method) -> Keys:
@@ -91,6 +101,7 @@ def gap_keys(method: Method) -> Keys:
         stable_hash(folder),
         stable_hash(method.name),
         stable_hash("".join(words(method.name)[:1])),
+        stable_hash("".join(words(method.owner.nearest_name)[-1:])),
     )
     for block in method.blocks:
         header = "" if block.kind == "method" else block.header
@@ -98,7 +109,7 @@ def gap_keys(method: Method) -> Keys:
             *about_method,
             *map(stable_hash, (block.kind, polarity(block.kind, header), exit_of(block), header)),
         )
-        steps = [(0, 0, 0), *(_step_traits(step.kind, step.head) for step in block.steps), (0, 0, 0)]
+        steps = [(0,) * 4, *(_step_traits(step.kind, step.head) for step in block.steps), (0,) * 4]
         last = len(block.steps)
         rows += [
             (*about, (gap == 0) + 2 * (gap == last), *steps[gap + 1], *steps[gap]) for gap in range(last + 1)

@@ -5,9 +5,7 @@ All are zero where there is no evidence, as in a young project.
 
 from __future__ import annotations
 
-import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,23 +13,28 @@ import numpy as np
 from lance_cli.java.outline import Block, Method
 from lance_cli.java.reader import LogCall
 from lance_cli.java.slots import Slot
-from lance_cli.propose.digest import KINDS_OF_GAP, Counts, Digest, Tally, first_rows
+from lance_cli.propose.digest import KINDS_OF_GAP, Counts, Digest, Keys, Tally, first_rows
 from lance_cli.propose.exemplars import Exemplar
 from lance_cli.propose.habits import Habits
-from lance_cli.statement import LEVELS
+from lance_cli.propose.situation import calls_in
+from lance_cli.statement import LEVELS, Statement
 
 Log = tuple[Block, int, LogCall]
 
-NEIGHBOURS = 6  # exemplars that vote on the level
-FILE_HABITS = 3 * len(KINDS_OF_GAP)
-HABITS = 2 * FILE_HABITS + 2  # the file's come first
-_RELATIONS = 16
-NEARBY_LOGS = _RELATIONS + len(KINDS_OF_GAP)
+NEIGHBOURS = 8  # exemplars for one statement
+FILE_HABITS = 3 * len(KINDS_OF_GAP) + 2
+HABITS = FILE_HABITS + 3 * len(KINDS_OF_GAP) + 2  # the file's come first
 FILE_LEVELS = len(LEVELS) * len(KINDS_OF_GAP)
-LEVEL_EVIDENCE = 2 * FILE_LEVELS + 5 * len(LEVELS)
+LEVEL_EVIDENCE = 2 * FILE_LEVELS + 3 * len(LEVELS)
+LOG_SIGNS = 3 + len(LEVELS)
 
 _BEGINS = re.compile(r"(?i)^\W*(?:\w+ing\b|start|begin|enter|about to)|==>")
 _ENDS = re.compile(r"(?i)^\W*\w+ed\b|\b(?:done|complete|finish|success|exit|leav|end\b)|<==")
+
+
+def log_signs(statement: Statement) -> list[bool]:
+    text = statement.template
+    return [True, bool(_BEGINS.search(text)), bool(_ENDS.search(text)), *map(statement.level.__eq__, LEVELS)]
 
 
 class FileHabits:
@@ -42,33 +45,38 @@ class FileHabits:
         self.rows = first_rows(methods)
         path = methods[0].unit.path
         sizes = [sum(len(block.steps) + 1 for block in method.blocks) for method in methods]
-        per_method = digest.keys + np.arange(len(methods), dtype=np.uint64).repeat(sizes)[
-            :, None
-        ] * np.uint64(0x9E3779B97F4A7C15)
+        owners = np.arange(len(methods), dtype=np.uint64).repeat(sizes)
+        per_method = digest.keys + owners[:, None] * np.uint64(0x9E3779B97F4A7C15)
         self._in_file = (
             Tally(digest.keys, digest.counts)[digest.keys] - Tally(per_method, digest.counts)[per_method]
         )
         self._in_project = habits.counts_elsewhere(digest.keys, path)
         self._shares = habits.shares_that_log(path)
+        self._callees = dict.fromkeys((method.name for method in methods), -1.0)
+        self._callees |= {methods[owner].name: 1.0 for owner in owners[digest.counts[:, 1] > 0].tolist()}
 
     def row(self, slot: Slot) -> int:
         return self.rows[slot.block] + slot.gap
 
+    def keys(self, slots: Sequence[Slot]) -> Keys:
+        return self.digest.keys[[self.row(slot) for slot in slots]]
+
     def habits(self, slots: Sequence[Slot]) -> Counts:
         rows = [self.row(slot) for slot in slots]
-        columns = []
+        callees = [(self._callee(slot, slot.gap - 1), self._callee(slot, slot.gap)) for slot in slots]
+        columns = [np.array(callees)]
         for counts in (self._in_file[rows], self._in_project[rows]):
             gaps, logged = counts[..., 0], counts[..., 1]
             columns += [np.log1p(gaps) / 4, np.log1p(logged) / 2, 2 * np.sqrt(logged / (gaps + 0.5))]
         return np.concatenate([*columns, np.full((len(rows), 2), self._shares) * 3], axis=1, dtype=np.float32)
 
-    def nearby_logs(self, slots: Sequence[Slot], logs: Sequence[Log]) -> Counts:
-        """The method's other logs: where they stand, and how many of the gaps like each slot they fill."""
-        keys = self.digest.keys[[self.row(slot) for slot in slots]]
-        logged = self.digest.keys[[self.rows[block] + gap for block, gap, _ in logs]]
-        filled = Tally(logged, np.ones((len(logged), 1), np.float32))[keys][..., 0]
-        alike = Tally(keys, np.ones((len(keys), 1), np.float32))[keys][..., 0]
-        return np.concatenate([_relations(slots, logs), 2 * np.minimum(1, filled / alike)], axis=1)
+    def _callee(self, slot: Slot, step: int) -> float:
+        """1 if the statement calls another method of the file that logs, -1 if one that does not."""
+        steps = slot.block.steps
+        for name in calls_in(steps[step].head) if 0 <= step < len(steps) else ():
+            if name in self._callees and name != slot.method.name:
+                return self._callees[name]
+        return 0.0
 
     def precedent(self, slot: Slot) -> str:
         """A sentence on how often the project logs in blocks that are entered the same way."""
@@ -80,61 +88,17 @@ class FileHabits:
             else ""
         )
 
-    def level_evidence(self, slot: Slot, logs: Sequence[Log], exemplars: Sequence[Exemplar]) -> Counts:
-        votes = np.zeros((5, len(LEVELS)), np.float32)
-        for block, _, call in logs:
-            is_near = block is slot.block, block.kind == slot.block.kind, True
-            votes[:3, LEVELS.index(call.statement.level)] += is_near
-        for rank, exemplar in enumerate(exemplars[:NEIGHBOURS]):
-            votes[3:, LEVELS.index(exemplar.statement.level)] += (
-                4 * exemplar.similarity**3,
-                4 * exemplar.similarity**2 * (rank == 0),
+    def level_evidence(self, slot: Slot, exemplars: Sequence[Exemplar]) -> Counts:
+        votes = np.zeros((3, len(LEVELS)), np.float32)
+        for rank, exemplar in enumerate(exemplars):
+            closeness = 4 * exemplar.similarity**2
+            votes[:, LEVELS.index(exemplar.statement.level)] += (
+                closeness * exemplar.similarity,
+                closeness * (rank == 0),
+                closeness * (exemplar.site.path == slot.method.unit.path),
             )
         counts = np.concatenate(
             [self._in_file[self.row(slot), :, 2:], self._in_project[self.row(slot), :, 2:], votes]
         )
         shares: Counts = 2 * counts / (counts.sum(axis=1, keepdims=True) + 1)
         return shares.ravel()
-
-
-def _relations(slots: Sequence[Slot], logs: Sequence[Log]) -> Counts:
-    """Where the method's other logs stand in relation to each slot."""
-    if not logs:
-        return np.zeros((len(slots), _RELATIONS), np.float32)
-    gaps = {(block, gap) for block, gap, _ in logs}
-    first: dict[Block, tuple[int, bool]] = {}
-    last: dict[Block, tuple[int, bool]] = {}
-    for block, gap, call in logs:
-        first.setdefault(block, (gap, bool(_BEGINS.search(call.statement.template))))
-        last[block] = gap, bool(_ENDS.search(call.statement.template))
-    holders = {(outer.parent, outer.position) for block in first for outer in block.enclosing()}
-    holding = {parent for parent, _ in holders}
-    kinds = Counter(block.kind for block in first)
-    all_kinds = Counter(block.kind for block in slots[0].method.blocks)
-    edges = {(block.kind, gap == 0, gap == len(block.steps)) for block, gap in gaps}
-    body = slots[0].method.blocks[0]
-    rows = []
-    for slot in slots:
-        block, gap = slot.block, slot.gap
-        earlier, later = block in first and first[block][0] < gap, block in last and last[block][0] > gap
-        rows.append(
-            (
-                (block, gap) in gaps,
-                earlier,
-                later,
-                earlier and first[block][1],
-                later and last[block][1],
-                (block, gap - 1) in gaps or (block, gap + 1) in gaps,
-                (block.parent, block.position) in holders and block not in first,
-                block.parent in first,
-                (block, gap - 1) in holders,
-                (block, gap) in holders,
-                block in holding,
-                math.log1p(len(logs)),
-                kinds[block.kind] / all_kinds[block.kind],
-                (block.kind, gap == 0, gap == len(block.steps)) in edges,
-                (body, 0) in gaps,
-                (block.parent, block.position) in gaps or (block.parent, block.position + 1) in gaps,
-            )
-        )
-    return np.array(rows, np.float32)

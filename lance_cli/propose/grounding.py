@@ -16,7 +16,7 @@ doesn don done down due during empty encounter end enter error exception execute
 failure finish following for found from get given got had handle happen has have id if ignore in info
 information instead into invalid invoke is isn issue it its known log may message method missing more must
 name need new no none not now null number occur occurred of on one only or out passed per perform please
-problem process provided re reason receive request result return run s same set should since skip so some
+problem process provided re reason receive request result return run s same should since skip so some
 specified start success successful successfully such t than that the there this threw throw thrown to took
 total try trying unable unexpected unknown unsupported up use used using valid value was we were when which
 while will with without won wrong
@@ -79,7 +79,7 @@ for _group in _SYNONYMS.splitlines():
         _ALIKE.setdefault(stem(_word), set()).update(map(stem, _group.split()))
 
 
-def _subject(block: Block, gap: int) -> list[str]:
+def subject(block: Block, gap: int) -> list[str]:
     """The code that a message in this gap can be about.
 
     That is the path to the gap, and what the block does next. Other branches say nothing about it.
@@ -112,14 +112,12 @@ def _subject(block: Block, gap: int) -> list[str]:
 
 
 def evidence(block: Block, gap: int) -> frozenset[str]:
-    return frozenset(stem(word) for head in _subject(block, gap) for word in words(head))
+    return frozenset(stem(word) for head in subject(block, gap) for word in words(head))
 
 
 def actions(block: Block, gap: int) -> frozenset[str]:
     """The stems of what is done there: all but the names of variables."""
-    doing = (
-        _VARIABLE.sub(" ", head) if "(" in head or "=" in head else head for head in _subject(block, gap)
-    )
+    doing = (_VARIABLE.sub(" ", head) if "(" in head or "=" in head else head for head in subject(block, gap))
     return frozenset(stem(word) for code in doing for word in words(code))
 
 

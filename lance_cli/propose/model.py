@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 
 from lance_cli.errors import LanceError
 from lance_cli.propose.placer import Placer
-from lance_cli.propose.writer import Writer
+from lance_cli.propose.writer import MOST_THREADS, Writer
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -41,7 +41,7 @@ def is_rewriter(folder: Path) -> bool:
 class Model:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.most_threads = 8  # for the writer; each has buffers of its own
+        self.most_threads = MOST_THREADS  # for the writer
         self._loading: Future[Writer] | None = None
         description = read_description(folder)
         try:

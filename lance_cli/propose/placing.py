@@ -2,31 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from lance_cli import quiet
+from lance_cli.java.blocks import guarded_level
 from lance_cli.java.declarations import TypeDeclaration, Unit
 from lance_cli.java.outline import Block, Method, outline
 from lance_cli.java.slots import Slot, slots_of, statements_of
-from lance_cli.propose import features
 from lance_cli.propose.digest import digest_with_logs
 from lance_cli.propose.exemplars import Exemplar
-from lance_cli.propose.features import FileHabits
+from lance_cli.propose.features import NEIGHBOURS, FileHabits, Log
 from lance_cli.propose.habits import Habits
 from lance_cli.propose.model import Model
+from lance_cli.propose.scores import Scores
 from lance_cli.propose.situation import situation
-from lance_cli.propose.tokens import tokens_of
-from lance_cli.statement import LEVELS
 
 if TYPE_CHECKING:
     from lance_cli.edit.editor import Editor
 
 _WORTH_RESCORING = 0.15  # below this, logs added to other files cannot lift a block over the threshold
+_WORTH_READING = 0.25  # nor can the rest of the method
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,37 +33,7 @@ class Placement:
     reason: str
     levels: tuple[str, ...]  # the likeliest first
     exemplars: tuple[Exemplar, ...]
-
-
-@dataclass(eq=False)
-class _Scores:
-    """The placer's view of some slots of one method."""
-
-    slots: list[Slot]
-    model: Model
-    file: FileHabits
-
-    def __post_init__(self) -> None:
-        self._embedded = self.model.placer.embed(tokens_of(self.slots))
-        self.rescore(self.file)
-
-    def rescore(self, file: FileHabits) -> None:
-        self.described = self.model.placer.describe(self._embedded, file.habits(self.slots))
-        odds: dict[Block, float] = {}
-        for slot, share in zip(
-            self.slots, np.exp(self.model.placer.need(self.described).clip(-30, 30)).tolist(), strict=True
-        ):
-            odds[slot.block] = odds.get(slot.block, 0.0) + share
-        scale = np.exp(-self.model.shift)
-        self.confidence = {
-            block: float(1 / (1 + scale * total**-self.model.slope)) for block, total in odds.items()
-        }
-
-    @cached_property
-    def ranked(self) -> list[Slot]:
-        nearby = self.file.nearby_logs(self.slots, self.slots[0].method.logs)
-        order = np.argsort(-self.model.placer.position(self.described, nearby), kind="stable")
-        return [self.slots[index] for index in order]
+    logs: Sequence[Log]  # those that the method has
 
 
 @dataclass(eq=False)
@@ -74,7 +41,7 @@ class _Plan:
     """The logs that default mode means to add to one file."""
 
     file: FileHabits
-    scores: list[_Scores] = field(default_factory=list)
+    scores: list[Scores] = field(default_factory=list)
     chosen: dict[Block, Placement] = field(default_factory=dict)
     given_a_logger: set[TypeDeclaration] = field(default_factory=set)
 
@@ -96,33 +63,29 @@ class Placing:
             self._latest = unit, FileHabits(outline(unit), digest, self._habits)
         return self._latest[1]
 
-    def _placement(self, slot: Slot, scores: _Scores, reason: str) -> Placement:
-        file, method = scores.file, slot.method
-        around = situation(slot.block, slot.gap)
-        exemplars = self._habits.index.nearest(
-            around, method.unit.path, file.digest.sites, features.NEIGHBOURS
-        )
-        described = scores.described[[scores.slots.index(slot)]]
-        logits = self._model.placer.level(described, file.level_evidence(slot, method.logs, exemplars)[None])[
-            0
-        ]
-        writable = self._editor.levels(slot)
-        levels = tuple(LEVELS[index] for index in np.argsort(-logits) if LEVELS[index] in writable)
+    def _placement(self, slot: Slot, scores: Scores, reason: str) -> Placement:
+        file, around = scores.file, situation(slot.block, slot.gap)
+        exemplars = self._habits.index.nearest(around, slot.method.unit.path, file.digest.sites, NEIGHBOURS)
+        chances = scores.levels(slot, exemplars) | {guarded_level(slot.block): 1.0}
+        levels = tuple(sorted(self._editor.levels(slot), key=lambda level: -chances[level]))
         return Placement(
-            slot, scores.confidence[slot.block], reason + file.precedent(slot), levels, tuple(exemplars)
+            slot,
+            scores.confidence[slot.block],
+            reason + file.precedent(slot),
+            levels,
+            tuple(exemplars),
+            scores.logs,
         )
 
     def best(self, method: Method, is_open: Callable[[Slot], bool]) -> Placement | None:
         """The one place where the method most likely lacks a log."""
         if slots := slots_of(method):
-            scores = _Scores(slots, self._model, self._file(method.unit))
-            if slot := next(
-                filter(
-                    is_open, (slot for slot in scores.ranked if self._editor.can_log(slot, is_forced=True))
-                ),
-                None,
-            ):
-                return self._placement(slot, scores, "This is the likeliest place for a log in this method.")
+            scores = Scores(slots, self._model, self._file(method.unit))
+            for _, slot in scores.ranked:
+                if self._editor.can_log(slot, is_forced=True) and is_open(slot):
+                    return self._placement(
+                        slot, scores, "This is the likeliest place for a log in this method."
+                    )
         return None
 
     def before_line(self, method: Method, line: int) -> Placement | None:
@@ -134,14 +97,16 @@ class Placing:
     def at(self, slot: Slot, reason: str) -> Placement | None:
         if not self._editor.can_log(slot, is_forced=True):
             return None
-        method = slot.method
-        others = [other for other in slots_of(method) if other.block is slot.block and other.gap != slot.gap]
-        return self._placement(slot, _Scores([slot, *others], self._model, self._file(method.unit)), reason)
+        place = slot.block, slot.gap
+        slots = [slot if (other.block, other.gap) == place else other for other in slots_of(slot.method)]
+        scores = Scores(slots if slot in slots else [*slots, slot], self._model, self._file(slot.method.unit))
+        return self._placement(slot, scores, reason)
 
     def needed(
         self,
         methods: Sequence[Method],
         threshold: float,
+        levels: Collection[str],
         is_open: Callable[[Slot], bool],
         on_method: Callable[[int], None],
     ) -> list[Placement]:
@@ -152,12 +117,11 @@ class Placing:
         """
         plans: dict[Unit, _Plan] = {}
         for done, method in enumerate(methods, 1):
-            welcome = {block for block in method.blocks if not quiet.is_unwelcome(block)}
-            if slots := [slot for slot in slots_of(method) if slot.block in welcome]:
+            if slots := slots_of(method):
                 plan = plans.get(method.unit) or plans.setdefault(method.unit, _Plan(self._file(method.unit)))
-                plan.scores.append(_Scores(slots, self._model, plan.file))
+                plan.scores.append(Scores(slots, self._model, plan.file))
             on_method(done)
-        while sum([self._extend(plan, threshold, is_open) for plan in plans.values()]):
+        while sum([self._extend(plan, threshold, levels, is_open) for plan in plans.values()]):
             digests = {
                 unit: plan.file.digest.with_logs_in(
                     [plan.file.row(chosen.slot) for chosen in plan.chosen.values()]
@@ -169,34 +133,39 @@ class Placing:
             )
             for unit, plan in plans.items():
                 stale = [
-                    scores
+                    plan.chosen or scores.rough_confidence > _WORTH_RESCORING * threshold
                     for scores in plan.scores
-                    if plan.chosen or max(scores.confidence.values()) > _WORTH_RESCORING * threshold
                 ]
-                supposed = FileHabits(outline(unit), digests[unit], habits) if stale else plan.file
-                for scores in stale:
-                    scores.rescore(supposed)
+                supposed = FileHabits(outline(unit), digests[unit], habits) if any(stale) else plan.file
+                plan.scores = [
+                    scores.under(supposed) if is_stale else scores
+                    for scores, is_stale in zip(plan.scores, stale, strict=True)
+                ]
         return [placement for plan in plans.values() for placement in plan.chosen.values()]
 
-    def _extend(self, plan: _Plan, threshold: float, is_open: Callable[[Slot], bool]) -> int:
+    def _extend(
+        self, plan: _Plan, threshold: float, levels: Collection[str], is_open: Callable[[Slot], bool]
+    ) -> int:
         """Adds what the current scores call for, and returns how many."""
         before = len(plan.chosen)
         written = {slot.block for slot in self.written.get(plan.scores[0].slots[0].method.unit, ())}
         plan.given_a_logger |= {block.method.owner.top_level for block in written}
         for scores in plan.scores:
-            logged = {block for block in scores.slots[0].method.blocks if block.logs or block in plan.chosen}
-            logged |= written
+            blocks = scores.slots[0].method.blocks
+            swallowing = set(filter(quiet.swallows_exception, blocks))
+            if scores.rough_confidence < _WORTH_READING * threshold and not swallowing:
+                continue
+            logged = {block for block in blocks if block.logs or block in plan.chosen} | written
             for block, confidence in sorted(scores.confidence.items(), key=lambda item: -item[1]):
                 if confidence < threshold and not quiet.is_covered(block, logged):
                     self.missed[block] = confidence
-                is_swallowing = quiet.swallows_exception(block)
-                if (confidence < threshold and not is_swallowing) or quiet.is_covered(block, logged):
+                is_swallowing = block in swallowing
+                if confidence < threshold and not is_swallowing:
                     continue
-                slot = next(
-                    (slot for slot in scores.ranked if slot.block is block and self._editor.can_log(slot)),
-                    None,
-                )
-                if slot is None or not is_open(slot):
+                if quiet.is_unwelcome(block) or quiet.is_covered(block, logged):
+                    continue
+                slot = next(filter(self._editor.can_log, scores.ranked_in(block)), None)
+                if slot is None or not is_open(slot) or not self._suits(slot, scores, levels):
                     continue
                 owner = block.method.owner.top_level
                 if confidence >= threshold or owner in plan.given_a_logger or self._editor.has_logger(slot):
@@ -210,6 +179,11 @@ class Placing:
                     logged.add(block)
                     self.missed.pop(block, None)
         return len(plan.chosen) - before
+
+    def _suits(self, slot: Slot, scores: Scores, levels: Collection[str]) -> bool:
+        """Where a level that is ruled out is the usual one, it is not swapped for a louder one."""
+        fitting = quiet.fitting_levels(slot.block, self._editor.levels(slot))
+        return set(fitting).issubset(levels) or scores.usual_level(slot, fitting) in levels
 
 
 def _is_just_before(slot: Slot, line: int) -> bool:

@@ -5,77 +5,139 @@ from collections.abc import Iterator, Sequence
 
 from lance_cli.java import syntax
 from lance_cli.propose.situation import Situation, calls_in
+from lance_cli.propose.verbs import VERBS, ing_form
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
 _SHOWN_VALUES = 2
-_VERB = re.compile(
-    r"accept|acquire|add|apply|bind|build|cancel|check|clean|clear|close|commit|compile|connect|convert|copy|create"
-    r"|decode|delete|deploy|deserialize|destroy|disconnect|download|encode|execute|export|extract|fetch|find|flush"
-    r"|generate|get|handle|import|initialize|insert|install|invoke|list|load|merge|move|open|parse|persist|process"
-    r"|publish|query|read|receive|refresh|register|release|reload|remove|rename|render|resolve|restore|retrieve"
-    r"|run|save|schedule|send|serialize|set|start|stop|store|submit|unregister|update|upload|validate|verify|write"
+# Any other string could hold anything, a secret too.
+_IDENTIFYING = re.compile(
+    r"(?:^| )(?:id|uuid|name|path|file|dir|directory|folder|url|uri|host|port|type|state|status|index"
+    r"|topic|table|queue|version|partition|offset|count|attempt|timeout)$"
 )
 _PROSE = re.compile(
     r'[(,=] ?"([A-Z][^"\\]* [^"\\]* [^"\\]*)"(?: \+ ([\w.]+(?:\(\))?))?(?: ?\+ "[.\'!]+")?[,);]'
 )
+_EXPLAINS = re.compile(r"(?i)^throw |(?:message|msg|error|fail|reason|warn|reject)\w* ?(?:=|\([^()]*)$")
 _CONTROL = re.compile(r"(?:if|for|while|do|try|switch|throw)\b")
+_LIFECYCLE = frozenset(
+    {"start", "stop", "close", "init", "initialize", "shutdown", "destroy", "configure", "run"}
+)
+_SLIGHT = frozenset({"get", "set", "add", "put", "append", "mark", "format", "map", "print", "log", "count"})
+_NO_THINGS = frozenset(
+    {"id", "uuid", "true", "false", "null", "this", "super", "timeout", "ms", "millis", "time"}
+)
+_BY_EXCEPTION = {
+    "MalformedURLException": "Malformed URL",
+    "URISyntaxException": "Malformed URI",
+    "NumberFormatException": "Not a valid number",
+    "ClassNotFoundException": "Class not found",
+    "NoSuchMethodException": "Method not found",
+    "NoSuchFieldException": "Field not found",
+    "UnknownHostException": "Unknown host",
+    "UnsupportedEncodingException": "Unsupported encoding",
+}
 
 
-def _attempt(around: Situation) -> str | None:
-    """What a `try` with one action was doing: "close writer" for `writer.close()`."""
-    if len(around.lead_in) != 1 or len(calls := calls_in(around.lead_in[0])) == 0:
-        return None
-    action = words(calls[0])
-    if not action or not _VERB.fullmatch(action[0]) or (action[0] == "get" and len(calls) > 1):
-        return None
+def _phrase(name: str) -> list[str]:
+    """A name as an action, or nothing: "load client" for `doLoadClientById0`."""
+    action = list(words(re.sub(r"By[A-Z].*|\d$", "", name)))
+    action = action[action[:1] == ["do"] :]
+    action = action[: -1 if action[-1:] in (["internal"], ["impl"], ["quietly"]) else None]
+    return action if action and action[0] in VERBS and not any(map(str.isdigit, action)) else []
+
+
+def _action(head: str) -> list[str]:
+    """What a statement does, and to what: "close writer" for `writer.close()`."""
+    calls = calls_in(head)
+    action = _phrase(calls[0]) if calls and not _CONTROL.match(head) else []
+    is_chain = bool(re.search(r"\) ?\.\w+\(", head))
+    if not action or is_chain or (action[0] == "get" and (len(calls) > 1 or len(action) == 1)):
+        return []
     if len(action) > 1:
-        return " ".join(action)
+        return action
     # `Files.delete(file)` acts on its argument, `writer.close()` on its receiver.
-    found = re.search(
-        rf"\b([a-z]\w\w+)\.{calls[0]}\(\)|\b{calls[0]}\((?:this\.)?([a-z]\w\w+)[,)]", around.lead_in[0]
-    )
-    return " ".join([*action, *words(found[1] or found[2])]) if found else None
+    found = re.search(rf"\b([a-z]\w\w+)\.{calls[0]}\(\)|\b{calls[0]}\((?:this\.)?([a-z]\w\w+)[,)]", head)
+    thing = words(found[1] or found[2]) if found else ()
+    is_a_thing = 0 < len(thing) <= 3 and action[0] not in thing and thing[-1] not in _NO_THINGS
+    return [*action, *thing] if is_a_thing else []
 
 
-def _failure(around: Situation) -> str:
-    if around.header.startswith(("InterruptedException", "final InterruptedException")):
-        return f"Interrupted in {around.method_name}"
-    attempt = _attempt(around)
-    name = words(around.method_name)
-    if not attempt and around.is_whole_method and len(name) > 1 and _VERB.fullmatch(name[0]):
-        attempt = " ".join(name)
-    return f"Failed to {attempt}" if attempt else f"Exception in {around.method_name}"
+def _doing(action: list[str]) -> str:
+    return " ".join([ing_form(action[0]), *action[1:]])
+
+
+def _failure(around: Situation) -> str | None:
+    caught = [syntax.simple_name(name) for name in around.header.split()[:-1] if name not in ("final", "|")]
+    if caught == ["InterruptedException"]:
+        is_waiting = re.search(r"\b(?:sleep|wait|await\w*|join|take|poll|get)\(", " ".join(around.lead_in))
+        return f"Interrupted {'while waiting ' * bool(is_waiting)}in {around.method_name}"
+    if len(caught) == 1 and caught[0] in _BY_EXCEPTION:
+        return f"{_BY_EXCEPTION[caught[0]]} in {around.method_name}"
+    own = _phrase(around.method_name)
+    tried = _action(around.lead_in[0]) if len(around.lead_in) == 1 else []
+    if attempt := tried or (own if around.is_whole_method and len(own) > 1 else []):
+        return f"Failed to {' '.join(attempt).replace('init ', 'initialize ')}"
+    return f"Exception while {_doing(own)}" if len(own) > 1 else None
+
+
+def _progress(around: Situation) -> str | None:
+    """What is about to be done, or has just been done."""
+    own = _phrase(around.method_name)
+    if len(own) == 1 and own[0] in _LIFECYCLE:
+        own.append(around.class_name)
+    if around.kind == "method" and around.is_at_start and len(own) > 1:
+        return _capitalised(_doing(own))
+    for heads, wording in ((around.after[:1], "{}"), (around.before[-1:], "Finished {}")):
+        if heads and (action := _action(heads[0])) and action[0] not in _SLIGHT:
+            return _capitalised(wording.format(_doing(action)))
+    gives_up = around.after[:1] in (("return false;",), ("return null;",))
+    follows_a_choice = any(head.startswith(("if", "switch", "try")) for head in around.before[-1:])
+    returns = around.is_at_end or re.fullmatch(r"return \w*;", around.after[0])
+    is_last = returns and not gives_up and not follows_a_choice
+    return f"Finished {_doing(own)}" if around.kind == "method" and is_last and len(own) > 1 else None
+
+
+def _capitalised(text: str) -> str:
+    return text[0].upper() + text[1:]
 
 
 def _condition(around: Situation) -> str | None:
     """A test of one value, in words."""
     header = re.sub(r"^\(null ([!=]=) (.*)\)$", r"(\2 \1 null)", around.header)
+    header = re.sub(r"\b\w*(?:Utils?|Strings|Objects)\.(is[A-Z]\w*)\(([\w.()]+)\)\)$", r"\2.\1())", header)
     test = re.fullmatch(r"\((!?)(?:this\.)?([\w.()]+?)(?: ([!=])= null|\.(is[A-Z]\w*|exists)\(\))\)", header)
     if test is None or around.kind not in ("then", "else"):
         return None
     holds = (around.kind == "then") != (test[1] == "!" or test[3] == "!")
     if test[4] == "exists":
         return f"{test[2]} {'exists' if holds else 'does not exist'}"
-    return f"{test[2]} is {'' if holds else 'not '}{' '.join(words(test[4] or 'isNull')[1:])}"
+    state = " ".join(words(test[4] or "isNull")[1:])
+    return f"{test[2]} is {state if holds else f'not {state}'.removeprefix('not not ')}"
 
 
-def _lead(around: Situation) -> str:
+def _telling_lead(around: Situation) -> str | None:
     name = around.method_name
     if around.kind == "catch":
         return _failure(around)
     if around.is_at_start and (condition := _condition(around)):
         return f"{condition} in {name}"
+    return _progress(around)
+
+
+def _dull_lead(around: Situation) -> str:
+    name = around.method_name
+    if around.kind == "catch":
+        return f"Exception in {around.class_name}.{name}"
     if around.kind == "method" and (around.is_at_start or around.is_at_end):
         return f"{'Entering' if around.is_at_start else 'Leaving'} {name}"
-    for verb, heads in (("Calling", around.after[:1]), ("Called", around.before[-1:])):
-        called = [call for head in heads if not _CONTROL.match(head) for call in calls_in(head)[:1]]
-        if called and (action := words(called[0])) and _VERB.fullmatch(action[0]) and len(action) > 1:
-            return f"{verb} {called[0]} in {name}"
-    is_short = len(around.header) < 60 and '"' not in around.header
+    is_short = len(around.header) < 60 and not re.search(r"[\"']|\d{3}", around.header)
     if around.kind in ("then", "else") and around.is_at_start and is_short:
-        return f"Condition {around.header} is {'true' if around.kind == 'then' else 'false'} in {name}"
-    return f"In {name}"
+        test = around.header[1:-1].strip()
+        if around.kind == "then" and re.fullmatch(r"return(?: \w+)?;", " ".join(around.after)):
+            return f"Returning from {name} since {test}"
+        return f"Condition ({test}) is {'true' if around.kind == 'then' else 'false'} in {name}"
+    return _capitalised(_doing(own)) if len(own := _phrase(name)) > 1 else f"In {name}"
 
 
 def own_explanation(around: Situation, level: str) -> Statement | None:
@@ -83,21 +145,38 @@ def own_explanation(around: Situation, level: str) -> Statement | None:
     found = (
         _PROSE.search(around.after[0]) if around.after and around.kind in ("catch", "then", "else") else None
     )
-    if found is None or _CONTROL.match(around.after[0].removeprefix("throw")):
+    if found is None or not _EXPLAINS.search(around.after[0][: found.start() + 1]):
         return None
     value = found[2] and found[2].removeprefix("this.")
     return Statement(level, (found[1], ""), (value,)) if value else Statement(level, (found[1].rstrip(": "),))
 
 
-def plain_statements(around: Situation, level: str, simple_values: Sequence[str]) -> Iterator[Statement]:
-    """From the most telling to one that is fit to print anywhere."""
-    lead = _lead(around)
+def _with_values(lead: str, around: Situation, level: str, simple_values: Sequence[str]) -> Statement:
     # Neither a variable that is tested for null nor one that a failed call was to fill tells anything.
     idle = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
     idle += re.findall(r"(\w+) = ", " ".join(around.lead_in)) if around.kind == "catch" else []
-    values = tuple([value for value in simple_values if value not in idle][:_SHOWN_VALUES])
-    if values:
-        labels = [f"{', ' if index else lead + ': '}{value}=" for index, value in enumerate(values)]
-        yield Statement(level, (*labels, ""), values)
-    yield Statement(level, (lead,))
+    is_about_input = lead.startswith(tuple(_BY_EXCEPTION.values()))
+    given = re.findall(r"\((\w+)[.,)]", " ".join(around.lead_in)) if is_about_input else []
+    telling = (
+        value
+        for value in simple_values
+        if value not in idle and (value in given or _IDENTIFYING.search(" ".join(words(value))))
+    )
+    values = tuple(telling)[:_SHOWN_VALUES]
+    if len(values) == 1 and words(lead)[-1] in (*words(values[0])[:1], *words(values[0])[-1:]):
+        return Statement(level, (f"{lead} ", ""), values)
+    labels = [f"{', ' if index else lead + ': '}{value}=" for index, value in enumerate(values)]
+    return Statement(level, (*labels, "") if values else (lead,), values)
+
+
+def telling_statement(around: Situation, level: str, simple_values: Sequence[str]) -> Statement | None:
+    """One that names what failed, what the branch has found, or what is being done."""
+    return _with_values(lead, around, level, simple_values) if (lead := _telling_lead(around)) else None
+
+
+def plain_statements(around: Situation, level: str, simple_values: Sequence[str]) -> Iterator[Statement]:
+    """From the most telling to one that is fit to print anywhere."""
+    for lead in filter(None, (_telling_lead(around), _dull_lead(around))):
+        yield _with_values(lead, around, level, simple_values)
+        yield Statement(level, (lead,))
     yield Statement(level, ("Caught an exception" if around.kind == "catch" else "Reached this point",))

@@ -1,6 +1,5 @@
 """Runs the paper's whole-method model, and cuts the statement that it added out of its output."""
 
-import os
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -17,6 +16,7 @@ from lance_cli.errors import LanceError
 from lance_cli.java import frameworks, reader, syntax
 from lance_cli.propose import model
 from lance_cli.propose.method_text import joined, tokens
+from lance_cli.propose.writer import MOST_THREADS, load_t5
 from lance_cli.statement import Statement
 
 _BATCH_TOKENS = 4096
@@ -29,27 +29,15 @@ _ANY_LOGGER = frameworks.wrapper("")
 
 class Rewriter:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder, self.most_threads = folder, MOST_THREADS
         self.max_tokens = model.read_description(folder).get("max_tokens", 0)
         if not isinstance(self.max_tokens, int) or self.max_tokens < 1:
             raise model.not_a_model(folder, "no max_tokens")
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        import ctranslate2
-        from sentencepiece import SentencePieceProcessor
-
-        weights = self._folder / model.REWRITER_FOLDER
         try:
-            return (
-                SentencePieceProcessor(model_proto=(weights / "spiece.model").read_bytes()),
-                ctranslate2.Translator(
-                    str(weights),
-                    compute_type="auto",
-                    inter_threads=min(os.cpu_count() or 1, 8),
-                    intra_threads=1,
-                ),
-            )
+            return load_t5(self._folder / model.REWRITER_FOLDER, self.most_threads)
         except (OSError, RuntimeError, ValueError) as error:
             raise LanceError(f"{self._folder}: the rewriter cannot be loaded ({error})") from error
 

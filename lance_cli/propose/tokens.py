@@ -1,22 +1,26 @@
 """The code around each gap as hashed tokens, in bags of fixed sizes. Zero is padding."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lance_cli import quiet
 from lance_cli.java import syntax
-from lance_cli.java.blocks import caught_name, exit_of, uses
+from lance_cli.java.blocks import caught_name, comment_in, exit_of, uses
 from lance_cli.java.outline import Block, Method, Step
 from lance_cli.java.slots import Slot
 from lance_cli.propose.digest import stable_hash
 from lance_cli.propose.situation import calls_in, content_words, polarity, tried_steps
+from lance_cli.statement import Statement
 from lance_cli.words import words
 
 BUCKETS = 1 << 16
-BAG_SIZE = 16
+BAG_SIZE = 20
 BAGS = 5  # method, block, the statement before, the one after, and the gap's place among them
+_OPERATOR = re.compile(r"[=!<>]=|&&|\|\||!| [<>] |instanceof|null")
 
 
 def _bag(tokens: Iterable[str]) -> tuple[int, ...]:
@@ -32,6 +36,7 @@ def _method_bag(method: Method) -> tuple[int, ...]:
     name, class_name = words(method.name), words(method.owner.nearest_name)
     declares_exceptions = bool(syntax.part_of_type(method.node, "throws"))
     modifiers = sorted(syntax.modifiers(method.node))
+    parameters = content_words(method.blocks[0].header)
     return _bag(
         [
             f"node {method.node.type} {method.owner.kind}",
@@ -42,9 +47,10 @@ def _method_bag(method: Method) -> tuple[int, ...]:
             f"steps {_scale(len(method.blocks[0].steps))}",
             f"catches {_scale(sum(block.kind == 'catch' for block in method.blocks))}",
             f"parameters {_scale(method.blocks[0].header.count(' '))} {declares_exceptions}",
-            *(f"name {word}" for word in name[1:4]),
+            *name[:5],
             *(f"modifier {word}" for word in modifiers[:4]),
             *(f"class {word}" for word in class_name[-3:-1]),
+            *(f"given {word}" for word in parameters[:4]),
         ]
     )
 
@@ -57,6 +63,7 @@ def _block_bag(block: Block) -> tuple[int, ...]:
         f"within {block.kind} {around[:1]} {'loop' in around} {'catch' in around}",
         f"size {block.kind} {_scale(len(block.steps))}",
         f"depth {min(len(around), 5)}",
+        f"unwelcome {block.kind} {quiet.is_unwelcome(block)}",
     ]
     if block.parent and block.step:
         siblings = block.step.blocks
@@ -70,25 +77,30 @@ def _block_bag(block: Block) -> tuple[int, ...]:
         calls = [call for step in tried_steps(block)[:4] for call in calls_in(step.head)[:1]]
         tokens += [f"tried {words(call)[:1]}" for call in calls]
     if block.kind != "method":
-        tokens += [
-            f"{'else' if block.kind == 'else' else 'head'} {word}" for word in content_words(block.header)[:8]
-        ]
+        tokens.append(f"tests {block.kind} {_OPERATOR.findall(block.header)[:2]}")
+        tokens += [f"else {word}" if block.kind == "else" else word for word in content_words(block.header)]
     return _bag(tokens)
 
 
 @lru_cache(maxsize=1 << 15)
-def _step_bag(side: str, kind: str, head: str) -> tuple[int, ...]:
-    calls = calls_in(head)
-    literal = head[head.find('"') :] if '"' in head else ""
+def _step_bag(kind: str, head: str) -> tuple[int, ...]:
+    calls, is_text = calls_in(head), '"' in head
     return _bag(
         [
-            f"{side} {kind} {_scale(len(calls))} {' = ' in head} {bool(literal)}",
-            f"{side} starts {head.partition(' ')[0].partition('.')[0].partition('(')[0]}",
-            *(f"{side} calls {call}" for call in calls[:2]),
-            *(f"{side} verb {words(call)[:1]}" for call in calls[:2]),
-            *(f"{side} {word}" for word in content_words(head)[:12]),
+            f"step {kind} {_scale(len(calls))} {' = ' in head} {is_text}",
+            f"starts {head.partition(' ')[0].partition('.')[0].partition('(')[0]}",
+            f"operators {kind} {_OPERATOR.findall(head)[:2]}",
+            *(f"calls {call}" for call in calls[:2]),
+            *(f"does {words(call)[:1]}" for call in calls[:2]),
+            *content_words(head),
         ]
     )
+
+
+def log_bag(statement: Statement) -> tuple[int, ...]:
+    said = words(statement.template)
+    shape = f"log {statement.level} {_scale(len(statement.values))} {statement.throwable is None}"
+    return _bag([shape, f"opens {said[:1]}", *said[:12], *content_words(" ".join(statement.values))])
 
 
 def _verb(step: Step | None) -> str:
@@ -111,7 +123,7 @@ def _place_bag(block: Block, gap: int, parameters: frozenset[str]) -> tuple[int,
     kinds = [step.kind if step else "" for step in (far_before, before, after, far_after)]
     edge = f"{gap == 0} {gap == len(steps)}"
     before_words, after_words = (set(content_words(step.head)) if step else set() for step in (before, after))
-    name = set(words(block.method.name))
+    name, comment = set(words(block.method.name)), words(comment_in(block, gap)[:40])
     follows_declarations = gap < 12 and all(step.kind == "declare" for step in steps[:gap])
     made = before.head.partition(" = ")[0].rpartition(" ")[2] if before and " = " in before.head else None
     return _bag(
@@ -131,6 +143,8 @@ def _place_bag(block: Block, gap: int, parameters: frozenset[str]) -> tuple[int,
             f"inner before {_inside(before)}",
             f"inner after {_inside(after)}",
             f"preamble {follows_declarations} {kinds[2]} {kind == 'method'}",
+            f"comment {bool(comment)} {edge}",
+            *(f"comment {word}" for word in comment[:3]),
         ]
     )
 
@@ -146,11 +160,5 @@ def tokens_of(slots: Sequence[Slot]) -> NDArray[np.uint16]:
         before = (steps[gap - 1].kind, steps[gap - 1].head) if gap else ("", "")
         after = (steps[gap].kind, steps[gap].head) if gap < len(steps) else ("", "")
         place = _place_bag(slot.block, gap, parameters)
-        rows.append(
-            about_method
-            + about_block[slot.block]
-            + _step_bag("before", *before)
-            + _step_bag("after", *after)
-            + place
-        )
+        rows.append(about_method + about_block[slot.block] + _step_bag(*before) + _step_bag(*after) + place)
     return np.array(rows, np.uint16).reshape(len(rows), BAGS, BAG_SIZE)

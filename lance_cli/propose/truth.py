@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 
+from lance_cli.java import syntax
 from lance_cli.java.declarations import Variable
 from lance_cli.java.outline import Block, Step
+from lance_cli.java.secrets import ends_in_secret_name, is_secret_name
 from lance_cli.java.slots import Slot
 from lance_cli.propose import grounding
 from lance_cli.propose.exemplars import Exemplar
@@ -21,6 +23,10 @@ _FAILURE = re.compile(
 )
 _ABSENCE = re.compile(
     r"\b(?:not found|no|(?<!not )null|missing|not exist\w*|doesn t exist|(?<!not )empty|not find|not set)\b"
+)
+_NOT_FOUND = re.compile(r"\b(?:not found|no \w+(?: \w+)? found|not exist\w*|doesn t exist)\b")
+_MISSES = re.compile(
+    r"NotFound|NoSuch|Empty|Missing|Unknown|No[A-Z]|Null|Exist|Naming|Bounds|IllegalArgument"
 )
 _SUCCESS = re.compile(r"(?<!not )(?<!to )\b(?:success\w*|succeeded|done|completed?|finished)\b")
 _PRESENCE = re.compile(r"^found\b|\balready exists\b|\bnot null\b")
@@ -69,6 +75,8 @@ class Truth:
         )
         if len(set(statement.values)) < len(statement.values):
             return "repeats a value"
+        if any(secret in f" {' '.join(words(statement.template))} " for secret in self._secrets):
+            return "repeats a literal that may be a secret"
         if not self._claimable.issuperset(grounding.ungrounded(statement, self._evidence)):
             return "names something that is not there"
         if not self._claimable.issuperset(self._foreign_actions(said)):
@@ -85,6 +93,8 @@ class Truth:
             return "reports a success too early, or on failure"
         if self._is_plain_test and (_ABSENCE if self._polarity == "present" else _PRESENCE).search(said):
             return "says the opposite of the condition"
+        if self._polarity == "catch" and _NOT_FOUND.search(said) and not _MISSES.search(self._branch.header):
+            return "blames an absence for another kind of exception"
         if self._denies_the_condition(said):
             return "says the opposite of the condition"
         if self._is_mistimed(said.split()):
@@ -101,6 +111,19 @@ class Truth:
         variables = [*in_scope, *self._block.method.owner.fields.values()]
         used = (variable for variable in variables if near.issuperset(map(stem, words(variable.name))))
         return near.union(stem(word) for variable in used for word in words(variable.type))
+
+    @cached_property
+    def _secrets(self) -> list[str]:
+        """Literals nearby that stand beside a secret's name, as words. The writer has read them."""
+        extra, found = self._slot.values().secret_names, []
+        for head in grounding.subject(self._block, self._gap):
+            literals = re.findall(syntax.STRING, head)
+            names = syntax.IDENTIFIER.findall(syntax.bare_code(head)) if literals else ()
+            if any(ends_in_secret_name(" ".join(words(name)), extra) for name in names) or any(
+                is_secret_name(literal, extra) for literal in literals
+            ):
+                found += [literal for literal in literals if not is_secret_name(literal, extra)]
+        return [f" {' '.join(words(literal))} " for literal in found if words(literal)]
 
     def _is_said_already(self, statement: Statement) -> bool:
         """In this block, in one around it, or in another branch of the same `if`."""

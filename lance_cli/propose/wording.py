@@ -8,115 +8,133 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from lance_cli import quiet
 from lance_cli.java import syntax
 from lance_cli.java.blocks import caught_name
-from lance_cli.propose import copying, phrasing
-from lance_cli.propose.exemplars import Exemplar, Site
+from lance_cli.propose import grounding, phrasing, plain, repairs
+from lance_cli.propose.brief import SHOWN_EXEMPLARS, Brief, is_machinery
+from lance_cli.propose.exemplars import Site
 from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement
-from lance_cli.propose.plain import own_explanation, plain_statements
-from lance_cli.propose.situation import situation
 from lance_cli.propose.truth import Truth
 from lance_cli.propose.writer import Wording
 from lance_cli.statement import Statement
 from lance_cli.vet import vet
 from lance_cli.words import words
 
-_SECOND_TRY_BEAM = 4
-# Each is a chance that an exemplar's message is exactly the author's.
-_WORTH_COPYING = 0.1
-_WORTH_BELIEVING = 0.4  # its claims need no further evidence, and its style is the project's
-_SETTLED = 0.6  # the writer need not be asked
+_BEAM = 4
+# Where authors all but never log, a borrowed or written message is seldom truer than a plain one.
+_HARDLY_LOGGED = 0.02
+# Each is a chance that a wording is exactly the author's.
+_SETTLED = 0.25  # the writer need not be asked
+_WORTH_BELIEVING = 0.25  # its claims need no further evidence, and its style is the project's
+_WORTH_COPYING = 0.04
+_WORTH_KEEPING_WHOLE = 0.03  # below this, it is tidied and judged by how it reads
+_EXPLAINED = 0.05  # what a sentence of the code's own counts for
+_RESTATED = 0.008  # and a plain one that says what happened
 _WORTH_SAYING = 0.015  # below this, the writer is guessing
-_EXPLAINED = 0.08  # what a sentence of the code's own counts for
-_SHORTENED = 0.3  # what is left of a wording's chance once a part is cut from it
+_WORTH_SAYING_IN_A_CATCH = 0.003  # where it can hardly mistake what has happened
+
+_MENDED = 0.3  # what is left of a wording's chance once a part is cut or changed
+_NAMES_A_VALUE = 3.0  # how much more an unsure wording is worth for saying which thing it is about
 _SIMPLE_TYPE = re.compile(
-    r"String|(?i:int|long|short|double|float|boolean)|Integer|Path|File|UR[IL]|UUID|Duration|Instant|\w*(?:Id|Name|Type|State|Status)"
-)
-_SENTENCE_WORDS = 3
-_TRAILING_CLAUSE = re.compile(r"(?:[,;.]| -) [^,;.]+\.*$")
-_TRAILING_LABEL = re.compile(
-    r"(?:[,;]\s*[\w ]{1,24}[=:]|\s+(?:for|from|to|on|at|in|with|of|due to)(?: \w+)?:?|\s*[:-])\s*['\"\[]?$"
+    r"String|(?i:int|long|short)|Integer|Path|File|UR[IL]|UUID|Duration|\w*(?:Id|Name|Type|State|Status)"
 )
 
 
 class Draft:
     """The wordings found so far for one placement, all vetted and true."""
 
-    def __init__(self, placement: Placement, level: str, model: Model) -> None:
-        self.placement, self._level = placement, level
+    def __init__(self, placement: Placement, level: str, model: Model, is_forced: bool) -> None:
+        self.placement, self.is_forced, self._level = placement, is_forced, level
         slot = placement.slot
-        self._around, self._values = situation(slot.block, slot.gap), slot.values()
-        self._offered = phrasing.nearby_values(slot, self._values, self._around)
-        signs = copying.signs_of(placement.exemplars, slot, self._around, slot.method.logs)
-        chances = (1 / (1 + np.exp(-model.placer.copy(signs).clip(-30, 30)))).tolist()
-        ranked = sorted(zip(chances, placement.exemplars, strict=True), key=lambda pair: -pair[0])
-        self._exemplars: list[Exemplar] = [exemplar for _, exemplar in ranked]
-        self._truth = Truth(slot, [found for chance, found in ranked if chance >= _WORTH_BELIEVING])
-        self._chances: dict[Statement, float] = {}
-        for chance, exemplar in ranked:
-            if chance >= _WORTH_COPYING:
-                self._consider(replace(exemplar.statement, level=level), chance)
-        if explanation := own_explanation(self._around, level):
+        self._brief = brief = Brief(slot, placement.exemplars, placement.logs, model.placer)
+        self._values = brief.values
+        believed = [found for chance, found in brief.ranked if chance >= _WORTH_BELIEVING]
+        self._truth = Truth(slot, believed)
+        self._worth: dict[Statement, float] = {}
+        is_guesswork = placement.confidence < _HARDLY_LOGGED and slot.block.kind != "catch"
+        for chance, exemplar in brief.ranked:
+            if chance >= (_WORTH_BELIEVING if is_guesswork else _WORTH_COPYING):
+                self._consider(exemplar.statement, chance)
+        self.is_settled = is_guesswork or max(self._worth.values(), default=0) >= _SETTLED
+        if explanation := plain.own_explanation(brief.around, self._level):
             self._consider(explanation, _EXPLAINED)
 
     @property
     def source(self) -> str:
-        return phrasing.writer_input(self._around, self._level, self._offered, self._exemplars)
-
-    @property
-    def best_chance(self) -> float:
-        return max(self._chances.values(), default=0.0)
+        return self._brief.source(self._level)
 
     def consider_written(self, wordings: Sequence[Wording]) -> None:
-        around = self._around
+        brief, around = self._brief, self._brief.around
         heads = [
-            *self._offered,
+            *brief.offered,
             *self._values.local_names()[:40],
             *around.before,
             *around.after,
             around.header,
         ]
-        heads += [value for exemplar in self._exemplars for value in exemplar.statement.values]
-        names = [
-            *syntax.IDENTIFIER.findall(" ".join(heads)),
-            *self.placement.slot.method.owner.visible_fields,
-        ]
+        heads += [value for _, exemplar in brief.ranked for value in exemplar.statement.values]
+        names = [*syntax.IDENTIFIER.findall(" ".join(heads)), *brief.slot.method.owner.visible_fields]
         for wording in wordings:
             if statement := phrasing.decode_message(wording.text, self._level, names):
                 self._consider(statement, math.exp(wording.log_probability))
 
     def statements(self) -> Iterator[Statement]:
-        """The likeliest first, and last a plain one that only restates the code."""
-        yield from sorted(self._chances, key=lambda statement: -self._chances[statement])
-        names = (value for value in self._offered if value.isidentifier() and len(value) > 1)
+        """The best first, and last a plain one that only restates the code."""
+        around, worth = self._brief.around, dict(self._worth)
+        names = (value for value in self._brief.offered if value.isidentifier())
         simple = [name for name in names if _SIMPLE_TYPE.fullmatch(self._values.type_of(name) or "")]
-        plain = map(self._with_exception, plain_statements(self._around, self._level, simple))
-        yield from (statement for statement in plain if vet(statement, self._values))
+        restated = plain.telling_statement(around, self._level, simple)
+        if restated and vet(restated := self._with_exception(restated), self._values):
+            worth[restated] = worth.get(restated, 0) + _RESTATED * self._usefulness(restated)
+        yield from sorted(worth, key=lambda statement: -worth[statement])
+        last_resorts = map(self._with_exception, plain.plain_statements(around, self._level, simple))
+        yield from (
+            last for last in dict.fromkeys(last_resorts) if last not in worth and vet(last, self._values)
+        )
 
     def precedents(self, statement: Statement) -> tuple[Site, ...]:
         """The project's own statements that share most of their words with this one."""
         said = set(words(statement.template))
-        shown = self._exemplars[: phrasing.SHOWN_EXEMPLARS]
         return tuple(
-            found.site for found in shown if 2 * len(said & set(words(found.statement.template))) > len(said)
+            found.site
+            for _, found in self._brief.ranked[:SHOWN_EXEMPLARS]
+            if 2 * len(said & set(words(found.statement.template))) > len(said)
         )
 
     def _consider(self, candidate: Statement, chance: float) -> None:
-        for form in _shorter_forms(self._with_exception(candidate)):
-            needed = _WORTH_SAYING if self._is_telling(form) else _WORTH_BELIEVING
-            if chance >= needed and vet(form, self._values) and not self._truth.objection(form):
-                self._chances[form] = self._chances.get(form, 0.0) + chance
+        given = self._with_exception(replace(candidate, level=self._level))
+        mended = repairs.with_values_at_hand(given, self._values, self._brief.offered)
+        for form in repairs.shorter_forms(mended, self._values):
+            left = chance if form == given else chance * _MENDED
+            if form != mended or not self._may_stay_whole(form, left):
+                form = repairs.tidied(form)
+                if not self._reads_well(form, chance):
+                    continue
+                left *= self._usefulness(form)
+            if vet(form, self._values) and not self._truth.objection(form):
+                self._worth[form] = self._worth.get(form, 0.0) + left
                 return
-            chance *= _SHORTENED
+
+    def _may_stay_whole(self, statement: Statement, chance: float) -> bool:
+        """Nobody asked for a statement in default mode, so there it must read well however likely it is."""
+        needed = _WORTH_KEEPING_WHOLE if self._is_telling(statement) else _WORTH_BELIEVING
+        return self.is_forced and chance >= needed
+
+    def _reads_well(self, statement: Statement, chance: float) -> bool:
+        needed = _WORTH_SAYING_IN_A_CATCH if self._brief.around.kind == "catch" else _WORTH_SAYING
+        return chance >= needed and self._is_telling(statement) and not repairs.is_garbled(statement)
 
     def _is_telling(self, statement: Statement) -> bool:
-        """A message without words, or one that prints machinery, is only for projects with that habit."""
+        """Whether it names something, and prints no machinery. `Error:` alone is only a project's habit."""
+        text = re.sub(r"^\[[^\]]*\]", "", statement.template)
         types = map(self._values.type_of, statement.values)
-        return bool(words(statement.template)) and not any(map(phrasing.is_machinery, types))
+        return bool(grounding.unknown(words(text), frozenset())) and not any(map(is_machinery, types))
+
+    def _usefulness(self, statement: Statement) -> float:
+        is_about_something = any(value.partition(".")[0] != statement.throwable for value in statement.values)
+        return 1.0 if is_about_something else 1 / _NAMES_A_VALUE
 
     def _with_exception(self, statement: Statement) -> Statement:
         """The exception at hand, by its name here. Its stack trace is kept, unless it is thrown on."""
@@ -134,26 +152,10 @@ class Draft:
         return replace(renamed, throwable=name if is_passed else None)
 
 
-def _shorter_forms(statement: Statement) -> Iterator[Statement]:
-    """The statement, then without its last clauses and values, as long as the rest is a sentence."""
-    while True:
-        yield statement
-        *kept, last = statement.texts
-        values = statement.values
-        if values and not last.strip(" .'\"]"):
-            *kept, last = kept
-            cut, values = _TRAILING_LABEL.sub("", last), values[:-1]
-        else:
-            cut = _TRAILING_CLAUSE.sub("", last)
-        if cut == last or len(words(" ".join([*kept, cut]))) < _SENTENCE_WORDS:
-            return
-        statement = replace(statement, texts=(*kept, cut), values=values)
-
-
 def complete(drafts: Sequence[Draft], model: Model) -> None:
-    """Asks the writer for its best wording, and for several more where nothing has passed."""
-    for count, enough in ((1, _SETTLED), (_SECOND_TRY_BEAM, 0.0)):
-        if open_drafts := [draft for draft in drafts if draft.best_chance <= enough]:
-            written = model.writer.write([draft.source for draft in open_drafts], count)
-            for draft, wordings in zip(open_drafts, written, strict=True):
+    """Default mode has few statements to word, so it can afford several wordings for each."""
+    for is_forced, count in ((True, 1), (False, _BEAM)):
+        if asked := [draft for draft in drafts if draft.is_forced == is_forced and not draft.is_settled]:
+            written = model.writer.write([draft.source for draft in asked], count)
+            for draft, wordings in zip(asked, written, strict=True):
                 draft.consider_written(wordings)

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 MAX_SOURCE_TOKENS = 160
 MAX_TARGET_TOKENS = 48
+MOST_THREADS = 8  # each has buffers of its own
 _BATCH_TOKENS = 2048
 
 
@@ -15,17 +16,22 @@ class Wording(NamedTuple):
     log_probability: float
 
 
-class Writer:
-    def __init__(self, folder: Path, most_threads: int = 8) -> None:
-        import ctranslate2
-        from sentencepiece import SentencePieceProcessor
+def load_t5(folder: Path, most_threads: int) -> tuple[Any, Any]:
+    """The tokenizer and the translator of an exported T5."""
+    import ctranslate2
+    from sentencepiece import SentencePieceProcessor
 
-        self._tokenizer = SentencePieceProcessor(model_proto=(folder / "spiece.model").read_bytes())
-        # One thread for each batch, and batches side by side, is faster than threads within a batch.
-        workers = min(os.cpu_count() or 1, most_threads)
-        self._translator = ctranslate2.Translator(
-            str(folder), compute_type="auto", inter_threads=workers, intra_threads=1
-        )
+    tokenizer = SentencePieceProcessor(model_proto=(folder / "spiece.model").read_bytes())
+    # One thread for each batch, and batches side by side, is faster than threads within a batch.
+    workers = min(os.cpu_count() or 1, most_threads)
+    return tokenizer, ctranslate2.Translator(
+        str(folder), compute_type="auto", inter_threads=workers, intra_threads=1
+    )
+
+
+class Writer:
+    def __init__(self, folder: Path, most_threads: int = MOST_THREADS) -> None:
+        self._tokenizer, self._translator = load_t5(folder, most_threads)
 
     def write(self, sources: Sequence[str], count: int = 1) -> list[list[Wording]]:
         """The `count` likeliest wordings for each source. Those cut off at the limit are left out."""

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from core_support import PATH, java_class, project_of, suggestions, written
 
@@ -107,3 +109,38 @@ def test_a_folder_that_is_no_model_is_named(tmp_path, description):
         (tmp_path / "model.json").write_text(description)
     with pytest.raises(LanceError, match=tmp_path.name):
         Suggester(project_of(""), Settings(), tmp_path)
+
+
+def test_a_statement_under_a_level_guard_has_that_level():
+    project = project_of(
+        java_class("void fail(String id) {\n if (log.isTraceEnabled()) {\n abort(id);\n }\n}")
+    )
+    [method] = outline(project.unit(PATH))
+    line = method.node.start_point.row + 3
+    [found] = Suggester(project, Settings()).suggest([Request(method, True, line)])
+    assert found.statement.level == "trace"
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        'store.setPassword("Correct horse battery staple");',
+        'errorPassphrase = "Correct horse battery staple";',
+    ],
+)
+def test_a_secret_in_a_literal_never_becomes_the_message(statement):
+    [found] = suggestions(java_class(catching(f"(IOException e) {{ {statement} }}")), always=True)
+    assert "horse" not in found.insertion.code.lower()
+
+
+def test_a_value_with_a_name_in_another_script_is_no_obstacle():
+    member = "void f(String 端口) { try { Integer.parseInt(端口); } catch (NumberFormatException e) { } }"
+    assert len(suggestions(java_class(member))) == 1
+
+
+def test_a_second_run_adds_nothing_when_levels_are_ruled_out():
+    files = {PATH: (Path(__file__).parents[2] / "examples/InvoiceMailer.java").read_text()}
+    settings = {"threshold": 0.1, "levels": ("warn", "error")}
+    found = suggestions(files, **settings)
+    assert found and {one.statement.level for one in found} <= {"warn", "error"}
+    assert suggestions(written(files, found), **settings) == []

@@ -10,6 +10,7 @@ from test_stages import repository, train, variant
 from lance_cli.propose.model import DEFAULT_MODEL
 from lance_cli.propose.rewriter import Rewriter
 from lance_train.evaluation import default_mode
+from lance_train.messages import build_messages
 from lance_train.paper import datasets
 
 ODD_NAME = "<img src=x>$a^$[b]"
@@ -24,6 +25,7 @@ def mined_run(tmp_path_factory):
     repository(root / ODD_NAME, {"Ticket.java": variant("ticket"), "Letter.java": variant("letter")})
     (root / "manifest.tsv").write_text(f"url\tlicence\tsplit\nown\tMIT\ttrain\n{ODD_NAME}\tMIT\ttest\n")
     assert train(root / "run", "data", root / "manifest.tsv") == 0
+    build_messages(root / "run", 50)
     return root / "run"
 
 
@@ -98,12 +100,6 @@ def test_what_cannot_be_measured_gets_one_line_and_no_report(run, capsys, argume
     assert train(run, "eval", *arguments) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert advice in line and not (run / "report.json").exists()
-
-
-def test_projects_that_were_not_mined_are_named(run, capsys):
-    shutil.rmtree(run / "mined")
-    assert train(run, "eval") == 2
-    assert "lance train data" in capsys.readouterr().err
 
 
 def test_a_draw_without_any_suggestion_still_has_a_page(run, monkeypatch):

@@ -1,19 +1,11 @@
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 from lance_cli.java.outline import outline
-from lance_cli.java.slots import slots_of
 from lance_cli.project import Project
-from lance_cli.propose import features
-from lance_cli.propose.digest import Digest
-from lance_cli.propose.habits import Habits
-from lance_cli.propose.situation import situation
-from lance_cli.propose.tokens import tokens_of
 from lance_train.evaluation.one_removed import Variant, run_trials, statements_in
 from lance_train.evaluation.subject import Subject
-from lance_train.placer_data import missing_log_case
 from lance_train.removal import without_logs
 
 EXAMPLE = (Path(__file__).parents[2] / "examples/InvoiceMailer.java").read_bytes()
@@ -69,25 +61,3 @@ def test_changing_the_removed_statements_text_changes_no_prediction():
         for [first], [second] in zip(before.values(), after.values(), strict=True):
             assert first.expected != second.expected
             assert first.predicted is not None and first.predicted == second.predicted
-
-
-def test_training_sees_the_features_that_a_real_removal_gives():
-    def view(project, number):
-        methods, habits = outline(project.unit("A.java")), Habits(project)
-        return slots_of(methods[number]), features.FileHabits(methods, Digest.of(methods), habits), habits
-
-    project = project_of(FILES)
-    for path, number, log in statements_in(Subject("", project))[:4]:
-        slots, file, habits = view(project, number)
-        case = missing_log_case(slots, log, file, habits)
-        stripped = without_logs(project.unit(path), [slots[0].method.logs[log][2]])
-        real_slots, real_file, real_habits = view(project_of(FILES | {path: stripped}), number)
-        target, logs = real_slots[case["target"][0]], real_slots[0].method.logs
-        around = situation(target.block, target.gap)
-        exemplars = real_habits.index.nearest(around, path, real_file.digest.sites, features.NEIGHBOURS)
-        np.testing.assert_array_equal(tokens_of(slots), tokens_of(real_slots))
-        np.testing.assert_array_equal(file.habits(slots), real_file.habits(real_slots))
-        np.testing.assert_allclose(case["nearby_logs"], real_file.nearby_logs(real_slots, logs), atol=2e-3)
-        np.testing.assert_allclose(
-            case["evidence"][0], real_file.level_evidence(target, logs, exemplars), atol=2e-3
-        )

@@ -9,6 +9,7 @@ from corpus_support import repository
 from lance_cli.main import main
 from lance_train import corpus
 from lance_train.listing import listed_in
+from lance_train.messages import build_messages
 
 EXAMPLE_FILE = Path(__file__).parents[2] / "examples/InvoiceMailer.java"
 EXAMPLE = EXAMPLE_FILE.read_text()
@@ -47,6 +48,7 @@ def train(run, *arguments):
 
 
 def test_data_leaves_out_tests_generated_code_held_out_copies_and_other_licences(run):
+    build_messages(run, 50)
     rows = (run / "message/train.jsonl").read_text().splitlines()
     examples = " ".join(json.loads(row)["target"] for row in rows).lower()
     assert "parcel" in examples and "letter" in examples

@@ -118,4 +118,6 @@ def evaluate(
     results.save()
     save_bytes(results.folder / "report.html", page.page(results.content, run).encode())
     _print(section for section in sections.sections(results.content) if section.is_headline)
+    if cases is Cases.paper and not rewrites:
+        print("Unless the datasets are split by project, this model may have trained on these methods.")
     print(f"All the tables and plots are in {results.folder / 'report.html'}.")

@@ -55,12 +55,7 @@ class _Outcome:
 
 def _jobs_from_projects(plan: Plan) -> list[_Job]:
     """One rate for all, so that each project counts by its size. The largest start first."""
-    try:
-        sizes = {found: mined(found, plan.run)["statements"] for found in corpus.load(plan.run, plan.split)}
-    except FileNotFoundError as error:
-        raise LanceError(
-            f"{plan.run} has not mined its projects yet: run `lance train data` first"
-        ) from error
+    sizes = {found: mined(found, plan.run)["statements"] for found in corpus.load(plan.run, plan.split)}
     if not (total := sum(sizes.values())):
         raise LanceError(f"the corpus of {plan.run} has no log statement in its {plan.split} split")
     ordered = sorted(sizes, key=lambda repository: -sizes[repository])
@@ -137,7 +132,7 @@ def measure(plan: Plan, report: Report) -> None:
             f"{plan.model} is a rewriter; default mode and memorisation measure a placer and a writer"
         )
     if plan.memorisation and not memorisation.training_messages(plan.run).is_file():
-        raise LanceError(f"{plan.run} has no training messages yet: run `lance train data` first")
+        raise LanceError(f"{plan.run} has no training messages: run `lance train finetune --task message`")
     answer_files = logbench.answer_files(plan.logbench) if plan.logbench else []
     if plan.variants or plan.default_mode or plan.reading:
         _measure_repositories(plan, report)

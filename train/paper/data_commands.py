@@ -85,7 +85,7 @@ def data(
         print(f"{run} holds shard {shard}. Join all {part.count} with `lance train merge`.")
         return
     _print_table_1(run)
-    print_table("projects", build_data(run, PRESETS[preset].messages_per_repository))
+    print_table("projects", build_data(run))
 
 
 def merge(

@@ -1,0 +1,92 @@
+"""What the writer is shown for one slot: the code as words, the values on offer, and exemplars."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import islice
+
+import numpy as np
+
+from lance_cli.java import syntax
+from lance_cli.java.slots import Slot
+from lance_cli.propose import copying, grounding
+from lance_cli.propose.exemplars import Exemplar
+from lance_cli.propose.features import Log
+from lance_cli.propose.phrasing import encode_message, value_words
+from lance_cli.propose.placer import Placer
+from lance_cli.propose.situation import lead_text, situation
+from lance_cli.words import WORD, words
+
+_SHOWN_VALUES = 6
+SHOWN_EXEMPLARS = 2
+_CODE_TOKEN = re.compile(rf"{WORD.pattern}|[=!<>]=|&&|\|\||[!=\"]| [<>] ")
+_NOISE = re.compile(r"\b(?:final|this|class)\b|<[\w\s,.?<>\[\]]*>|@\w+(?:\([^)]*\))?")
+_DECLARED_TYPE = re.compile(
+    r"(?:^|(?<=[(,]))\s*(?!return\b|throw\b|new\b)[\w.]+(?:\[\]|\.\.\.)?\s+(?=\w+\s*[=:,);])"
+)
+_MACHINERY = re.compile(
+    r"(?:Service|Manager|Factory|Executor|Client|Dao|DAO|Repository|Handler|Mapper|Listener|Provider|Helper|Utils?|Lock|Latch"
+    r"|Context|Callback|Registry|Loader|Parser|Template|Scheduler|(?<!String)Builder|Servlet\w+)$"
+)
+_VALUE = re.compile(r"(?<![\w$.])(?:this\.)?([a-z_][\w$]*)(\(\))?((?:\.\w+\(\)){0,2})(?![\w$(])")
+
+
+def is_machinery(type_name: str | None) -> bool:
+    """Whether a value tells a reader nothing, or may not be logged at all."""
+    return type_name is None or bool(_MACHINERY.search(syntax.simple_name(type_name)))
+
+
+@lru_cache(maxsize=1 << 14)
+def _code_words(code: str, limit: int, keep_types: bool = False) -> str:
+    code = _NOISE.sub("", code)
+    tokens = _CODE_TOKEN.findall(code if keep_types else _DECLARED_TYPE.sub(" ", code))
+    return " ".join([word for token in tokens if (word := token.strip().lower()) != "get"][:limit])
+
+
+def _values_in(heads: Sequence[str]) -> list[str]:
+    found = _VALUE.findall(syntax.bare_code(" ; ".join(heads)))
+    return [value for name, call, chain in found for value in (name + call + chain, name + call)]
+
+
+class Brief:
+    def __init__(
+        self, slot: Slot, exemplars: Sequence[Exemplar], logs: Sequence[Log], placer: Placer
+    ) -> None:
+        """`logs` are the method's other logs."""
+        self.slot = slot
+        self.around, self.values = situation(slot.block, slot.gap), slot.values()
+        self.evidence = grounding.evidence(slot.block, slot.gap)
+        signs = copying.signs_of(exemplars, slot, self.around, self.evidence, logs)
+        chances = (1 / (1 + np.exp(-placer.copy(signs).clip(-30, 30)))).tolist()
+        # Each exemplar with its chance of being exactly the author's message, the likeliest first.
+        self.ranked = sorted(zip(chances, exemplars, strict=True), key=lambda pair: -pair[0])
+
+    @cached_property
+    def offered(self) -> list[str]:
+        """Values that may be logged, those that the closest code uses first."""
+        around = self.around
+        heads = [*around.after[:1], *around.before[::-1], around.header, *around.lead_in[::-1]]
+        mentioned = _values_in([*heads, *around.after[1:], around.outer])
+        parameters = re.findall(r"(\w+)\s*[,)]", self.slot.method.blocks[0].header)
+        candidates = dict.fromkeys([*mentioned, *parameters, *self.values.local_names()[:20]])
+        candidates.pop("this", None)
+        telling = (value for value in candidates if not is_machinery(self.values.type_of(value)))
+        return list(islice(telling, _SHOWN_VALUES))
+
+    def source(self, level: str) -> str:
+        around = self.around
+        before = [_code_words(head, size) for head, size in zip(around.before[::-1], (14, 6), strict=False)]
+        after = [_code_words(head, size) for head, size in zip(around.after, (16, 6), strict=False)]
+        sections = [
+            f"{level} {' '.join(words(around.class_name)[-4:])}: {' '.join(words(around.method_name)[:8])}",
+            _code_words(around.outer, 7),
+            "; ".join(_code_words(head, 10 if around.kind == "catch" else 9) for head in around.lead_in),
+            "in " + _code_words(lead_text(around.kind, around.header), 15, keep_types=around.kind == "catch"),
+            " ".join(filter(None, ["; ".join(before[::-1]), "@", "; ".join(after)])),
+            "{ " + ", ".join(map(value_words, self.offered)),
+        ]
+        shown = (
+            f" # {min(9, int(exemplar.similarity * 10))} {encode_message(exemplar.statement)[:130].strip()}"
+            for _, exemplar in self.ranked[:SHOWN_EXEMPLARS]
+        )
+        return " | ".join(filter(None, sections)) + "".join(shown)

@@ -1,0 +1,109 @@
+"""Ways to mend a statement that does not pass as it is, or that reads badly."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from lance_cli.java.values import Values
+from lance_cli.propose.grounding import stem
+from lance_cli.propose.verbs import VERBS
+from lance_cli.statement import Statement
+from lance_cli.words import words
+
+_SENTENCE_WORDS = 3
+_HOLE = "\0"
+_TRAILING_CLAUSE = re.compile(r"(?:[,;.]| -) [^,;.]+\.*$")
+_TRAILING_LABEL = re.compile(
+    r"(?:[,;]\s*[\w ]{1,24}[=:]|\s+(?:for|from|to|on|at|in|with|of|due to)(?: \w+)?:?|\s*[:-])\s*['\"\[]?$"
+)
+_TAG = re.compile(r"^\[[^\]]*\]")
+_LABELLED_HOLE = re.compile(
+    r"(?:,? (?:for|of|with|at|in|on|from|to|and|after|using)(?: \w+){0,2}:?"
+    r"|[,;.] ?[\w ]{1,24}[=:]| \w+ ?=|[:|-])? ?"
+    r"(?:'\0'|\"\0\"|\[\0\]|\(\0\)|\0)(?: ?ms\b)?"
+)
+_EXCUSE = re.compile(r",? (?:because|since|assuming)\b.*", re.S)
+_EXCEPTION_TEXT = re.compile(r"\.(?:get\w*Message|toString)\(\)$")
+_EXCEPTION_LABEL = re.compile(r"(?i)(?:[,;.]| with| due to) (?:exception|error|reason|cause|message)\W*$")
+_ATTEMPT = re.compile(r"(?i)\b(?:(?:fail\w*|unable) to|(?:could|can) ?not) ([a-z]+)")
+_DANGLING = re.compile(r"(?i)\b(?:for|from|to|of|at|with(?: \w+)?|the|a|an|and|is|by|while)$")
+
+
+def with_values_at_hand(statement: Statement, values: Values, offered: Sequence[str]) -> Statement:
+    """A value that is not there gives way to one that is spelled alike: `jobId` to `job.getId()`."""
+
+    def at_hand(value: str) -> str:
+        if values.allows(value) or len(wanted := _nouns(value)) < 2:
+            return value
+        getter = f"get{''.join(map(str.capitalize, wanted))}()"
+        guesses = [*offered, f"{wanted[0]}.get{''.join(map(str.capitalize, wanted[1:]))}()"]
+        guesses += [f"{name}.{getter}" for name in offered if name.isidentifier()]
+        alike = (guess for guess in guesses if _nouns(guess)[-len(wanted) :] == wanted)
+        return next(filter(values.allows, alike), value)
+
+    return replace(statement, values=tuple(map(at_hand, statement.values)))
+
+
+def _nouns(value: str) -> list[str]:
+    return [word for word in words(value) if word != "get"]
+
+
+def shorter_forms(statement: Statement, values: Values) -> Iterator[Statement]:
+    """The statement, then without refused values and last clauses, as long as the rest is a sentence."""
+    yield statement
+    for index in reversed(range(len(statement.values))):
+        if not values.allows(statement.values[index]):
+            statement = _without_value(statement, index)
+    if len(words(_TAG.sub("", statement.template))) >= _SENTENCE_WORDS - bool(statement.values):
+        yield from _cut_short(statement)
+
+
+def _without_value(statement: Statement, index: int) -> Statement:
+    """Its label and its brackets go with it."""
+    texts = statement.texts
+    joined = _LABELLED_HOLE.sub("", f"{texts[index]}{_HOLE}{texts[index + 1]}", count=1)
+    return replace(
+        statement,
+        texts=(*texts[:index], joined if index else joined.lstrip(" :-"), *texts[index + 2 :]),
+        values=statement.values[:index] + statement.values[index + 1 :],
+    )
+
+
+def _cut_short(statement: Statement) -> Iterator[Statement]:
+    while True:
+        yield statement
+        *kept, last = statement.texts
+        values = statement.values
+        if values and not last.strip(" .'\"]"):
+            *kept, last = kept
+            cut, values = _TRAILING_LABEL.sub("", last), values[:-1]
+        else:
+            cut = _TRAILING_CLAUSE.sub("", last)
+        if cut == last or len(words(" ".join([*kept, cut]))) < _SENTENCE_WORDS:
+            return
+        statement = replace(statement, texts=(*kept, cut), values=values)
+
+
+def tidied(statement: Statement) -> Statement:
+    """Without a reason that is only a guess, an exception's text beside its stack trace, or loose ends."""
+    whole = _EXCUSE.sub("", _HOLE.join(statement.texts))
+    values = statement.values[: whole.count(_HOLE)]
+    if statement.throwable and values and _EXCEPTION_TEXT.sub("", values[-1]) == statement.throwable:
+        head, _, tail = whole.rpartition(_HOLE)
+        if words(head) and not tail.strip(" .'\"]"):
+            whole, values = _EXCEPTION_LABEL.sub("", _TRAILING_LABEL.sub("", head)), values[:-1]
+    whole = re.sub(" +", " ", whole).lstrip(" -").rstrip(" :,;-")
+    return replace(statement, texts=tuple(whole.split(_HOLE)), values=values)
+
+
+def is_garbled(statement: Statement) -> bool:
+    """Whether it stutters, breaks off, leaves a bracket open, or makes a verb of a noun."""
+    text = statement.template
+    said = [stem(word) for word in words(text) if word not in ("for", "the", "of", "with", "to")]
+    return (
+        any(first == second for first, second in pairwise(said))
+        or bool(_DANGLING.search(text.rstrip(" .:")))
+        or any(text.count(opening) != text.count(closing) for opening, closing in ("()", "[]"))
+        or any(verb not in VERBS and verb != "be" for verb in _ATTEMPT.findall(text) if verb.islower())
+    )
