@@ -9,6 +9,7 @@ from lance_cli.java.declarations import Unit
 from lance_cli.java.memo import per_unit
 from lance_cli.java.outline import Block, Method
 from lance_cli.project import is_generated
+from lance_cli.statement import LEVELS
 
 _PLUMBING = frozenset({"toString", "equals", "hashCode", "compareTo", "compare", "clone"})
 _ACCESSOR = re.compile(r"(?:get|set|is|has)[A-Z]\w*")
@@ -28,6 +29,10 @@ _REPORTS = re.compile(
     r"(?i)\b(?:System\.(?:err|out)\.|printStackTrace|\w*log(?:ger)?(?:\(\))?\.\w+\(|log(?-i:[A-Z]\w*)?\("
     r"|(?:warn|error|debug|info)\()"
 )
+_BAD_INPUT = re.compile(
+    r"Malformed|Syntax|Format|Parse|NotFound|NoSuch|EOF|IllegalArgument|Authentication|Empty"
+)
+_PASSED_OVER = 15  # times the odds
 _GUARD = re.compile(r"(?i)is(?:trace|debug|info|warn|error|loggable)")
 
 
@@ -107,8 +112,17 @@ def swallows_exception(block: Block) -> bool:
 
 
 def fitting_levels(block: Block, levels: Iterable[str]) -> list[str]:
-    is_chatty = _runs_on_every_pass(block)
-    return [level for level in levels if not is_chatty or level in ("trace", "debug")]
+    """What happens on every pass of a loop is a detail, and what the code is prepared for is no error."""
+    falls_back = swallows_exception(block) and bool(block.steps)
+    is_foreseen = block.kind == "catch" and (falls_back or _BAD_INPUT.search(block.header))
+    loudest = "debug" if _runs_on_every_pass(block) else "warn" if is_foreseen else LEVELS[-1]
+    return [level for level in levels if LEVELS.index(level) <= LEVELS.index(loudest)]
+
+
+def needed_confidence(block: Block, has_logs: bool, threshold: float) -> float:
+    """An author who logs elsewhere in the method has most likely passed this block over on purpose."""
+    odds = _PASSED_OVER if has_logs and block.catch is None else 1
+    return odds * threshold / (odds * threshold + 1 - threshold)
 
 
 def _runs_on_every_pass(block: Block) -> bool:

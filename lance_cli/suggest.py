@@ -84,7 +84,7 @@ class Suggester:
     def places(self, request: Request, threshold: float) -> list[Placement]:
         """Where the placer would put statements at that threshold, without the cost of wording them."""
         placed = self._default.place([request], threshold, lambda slot: True, _unreported)
-        return [placement for _, placement in placed if self._default.level(request, placement)]
+        return [placement for _, placement in placed if self._default.levels(request, placement)]
 
     def suppose_written(self, unit: Unit, slots: list[Slot]) -> None:
         """Makes default mode go on from earlier suggestions, as if they were in the file."""

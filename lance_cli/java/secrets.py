@@ -60,7 +60,9 @@ _SECRET_ANNOTATION = regex(
     r"@(?:[\w.]+\.)?(?:RequestBody|Email|Sensitive\w*|Secret|Password|CookieValue|CookieParam"
     r"|CreditCardNumber|P[Ii]{2}|PersonalData)$"
 )
-_SIGNS_IN = regex(rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut")
+_SIGNS_IN = regex(
+    rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut|[tT]okenType|[oO][aA]uth"
+)
 _USES_KEYS = regex(rb"java\.security")
 _MAIL_PARTY = regex(r"(?:to|from|cc|bcc|replyTo|sender|receiver)(?:s|List|Addr(?:ess(?:es)?)?)?")
 _SENDS_MAIL = regex(rb"[mM]ail\w*\s*[({]|[sS]mtp")

@@ -43,9 +43,9 @@ class DefaultProposer:
         from lance_cli.propose.wording import Draft, complete  # Most commits need no message.
 
         drafts = [
-            (request, Draft(placement, level, self._model, request.is_forced))
+            (request, Draft(placement, levels, self._model, request.is_forced))
             for request, placement in placed
-            if (level := self.level(request, placement))
+            if (levels := self.levels(request, placement))
         ]
         for start in range(0, len(drafts), _BATCH):
             complete([draft for _, draft in drafts[start : start + _BATCH]], self._model)
@@ -93,11 +93,11 @@ class DefaultProposer:
                 placed += [(request, placement) for placement in needed.pop(request.method, ())]
         return placed
 
-    def level(self, request: Request, placement: Placement) -> str | None:
+    def levels(self, request: Request, placement: Placement) -> list[str]:
         levels: Sequence[str] = placement.levels
         if not request.is_forced:
             levels = quiet.fitting_levels(placement.slot.block, levels)
-        return next((level for level in levels if level in self._settings.levels), None)
+        return [level for level in levels if level in self._settings.levels]
 
 
 def _candidates(draft: Draft) -> tuple[Candidate, ...]:

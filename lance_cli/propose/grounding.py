@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from lance_cli.java.outline import Block
+from lance_cli.propose.situation import Situation
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
@@ -135,3 +136,17 @@ def ungrounded(statement: Statement, stems: frozenset[str]) -> list[str]:
     """The words of a message that name something which the code does not."""
     known = stems.union(stem(word) for value in statement.values for word in words(value))
     return unknown((word for piece in statement.texts for word in words(piece) if not word.isdigit()), known)
+
+
+def is_about_this_place(statement: Statement, around: Situation) -> bool:
+    """The strictest test: the closest code has each word itself, and the branch has one of its own."""
+    own = [around.header, *around.before, *around.after] if around.kind != "method" else []
+    own += around.lead_in if around.kind == "catch" else ()
+    close = [*own, *around.before, *around.after, around.method_name, around.class_name, *statement.values]
+    close_stems, own_stems = (
+        {stem(word) for head in heads for word in words(head)} for heads in (close, own)
+    )
+    text = re.sub(r"^(?:\[[^\]]*\] ?)+", "", statement.template)
+    said = {stem(word) for word in words(text)} - _NEUTRAL
+    is_in_a_branch = around.kind in ("then", "else", "case")
+    return close_stems.issuperset(said) and not (is_in_a_branch and own_stems.isdisjoint(said))

@@ -49,7 +49,8 @@ class _Plan:
 class Placing:
     def __init__(self, model: Model, habits: Habits, editor: Callable[[], Editor]) -> None:
         self._model, self._habits, self._get_editor = model, habits, editor
-        self.missed: dict[Block, float] = {}  # the latest confidence of the blocks below the threshold
+        # The latest confidence of the blocks that fell short, scaled as if each needed just the threshold.
+        self.missed: dict[Block, float] = {}
         self.written: dict[Unit, list[Slot]] = {}  # slots that count as holding a log already
         self._latest: tuple[Unit, FileHabits] | None = None
 
@@ -157,10 +158,11 @@ class Placing:
                 continue
             logged = {block for block in blocks if block.logs or block in plan.chosen} | written
             for block, confidence in sorted(scores.confidence.items(), key=lambda item: -item[1]):
-                if confidence < threshold and not quiet.is_covered(block, logged):
-                    self.missed[block] = confidence
+                needed = quiet.needed_confidence(block, bool(scores.logs), threshold)
+                if confidence < needed and not quiet.is_covered(block, logged):
+                    self.missed[block] = confidence * threshold / needed
                 is_swallowing = block in swallowing
-                if confidence < threshold and not is_swallowing:
+                if confidence < needed and not is_swallowing:
                     continue
                 if quiet.is_unwelcome(block) or quiet.is_covered(block, logged):
                     continue

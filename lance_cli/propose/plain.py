@@ -12,8 +12,8 @@ from lance_cli.words import words
 _SHOWN_VALUES = 2
 # Any other string could hold anything, a secret too.
 _IDENTIFYING = re.compile(
-    r"(?:^| )(?:id|uuid|name|path|file|dir|directory|folder|url|uri|host|port|type|state|status|index"
-    r"|topic|table|queue|version|partition|offset|count|attempt|timeout)$"
+    r"(?:^|(?<!session) )(?:id|uuid|name|path|file|dir|directory|folder|url|uri|host|port|type|state"
+    r"|status|index|topic|table|queue|version|partition|offset|count|attempt|timeout)$"
 )
 _PROSE = re.compile(
     r'[(,=] ?"([A-Z][^"\\]* [^"\\]* [^"\\]*)"(?: \+ ([\w.]+(?:\(\))?))?(?: ?\+ "[.\'!]+")?[,);]'
@@ -21,7 +21,19 @@ _PROSE = re.compile(
 _EXPLAINS = re.compile(r"(?i)^throw |(?:message|msg|error|fail|reason|warn|reject)\w* ?(?:=|\([^()]*)$")
 _CONTROL = re.compile(r"(?:if|for|while|do|try|switch|throw)\b")
 _LIFECYCLE = frozenset(
-    {"start", "stop", "close", "init", "initialize", "shutdown", "destroy", "configure", "run"}
+    {
+        "start",
+        "stop",
+        "close",
+        "init",
+        "initialize",
+        "shutdown",
+        "destroy",
+        "configure",
+        "execute",
+        "kill",
+        "run",
+    }
 )
 _SLIGHT = frozenset({"get", "set", "add", "put", "append", "mark", "format", "map", "print", "log", "count"})
 _NO_THINGS = frozenset(
@@ -41,7 +53,9 @@ _BY_EXCEPTION = {
 
 def _phrase(name: str) -> list[str]:
     """A name as an action, or nothing: "load client" for `doLoadClientById0`."""
-    action = list(words(re.sub(r"By[A-Z].*|\d$", "", name)))
+    action = (
+        list(words(re.sub(r"(?<=[a-z])([A-Z]\w*?)By[A-Z].*|\d$", r"\1", name))) if name[:1].islower() else []
+    )
     action = action[action[:1] == ["do"] :]
     action = action[: -1 if action[-1:] in (["internal"], ["impl"], ["quietly"]) else None]
     return action if action and action[0] in VERBS and not any(map(str.isdigit, action)) else []
@@ -55,7 +69,11 @@ def _action(head: str) -> list[str]:
     if not action or is_chain or (action[0] == "get" and (len(calls) > 1 or len(action) == 1)):
         return []
     if len(action) > 1:
-        return action
+        return (
+            []
+            if action[0] == "get" and action[1:] in (["string"], ["int"], ["long"], ["boolean"])
+            else action
+        )
     # `Files.delete(file)` acts on its argument, `writer.close()` on its receiver.
     found = re.search(rf"\b([a-z]\w\w+)\.{calls[0]}\(\)|\b{calls[0]}\((?:this\.)?([a-z]\w\w+)[,)]", head)
     thing = words(found[1] or found[2]) if found else ()
@@ -81,11 +99,15 @@ def _failure(around: Situation) -> str | None:
     return f"Exception while {_doing(own)}" if len(own) > 1 else None
 
 
+def _own_action(around: Situation) -> list[str]:
+    own = ["create"] if around.method_name == around.class_name else _phrase(around.method_name)
+    is_of_its_class = around.method_name == around.class_name or (len(own) == 1 and own[0] in _LIFECYCLE)
+    return [*own, around.class_name] if is_of_its_class else own
+
+
 def _progress(around: Situation) -> str | None:
     """What is about to be done, or has just been done."""
-    own = _phrase(around.method_name)
-    if len(own) == 1 and own[0] in _LIFECYCLE:
-        own.append(around.class_name)
+    own = _own_action(around)
     if around.kind == "method" and around.is_at_start and len(own) > 1:
         return _capitalised(_doing(own))
     for heads, wording in ((around.after[:1], "{}"), (around.before[-1:], "Finished {}")):
@@ -137,7 +159,9 @@ def _dull_lead(around: Situation) -> str:
         if around.kind == "then" and re.fullmatch(r"return(?: \w+)?;", " ".join(around.after)):
             return f"Returning from {name} since {test}"
         return f"Condition ({test}) is {'true' if around.kind == 'then' else 'false'} in {name}"
-    return _capitalised(_doing(own)) if len(own := _phrase(name)) > 1 else f"In {name}"
+    return (
+        _capitalised(_doing(own)) if len(own := _own_action(around)) > 1 else f"In {around.class_name}.{name}"
+    )
 
 
 def own_explanation(around: Situation, level: str) -> Statement | None:

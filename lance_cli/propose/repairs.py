@@ -93,7 +93,7 @@ def tidied(statement: Statement) -> Statement:
         head, _, tail = whole.rpartition(_HOLE)
         if words(head) and not tail.strip(" .'\"]"):
             whole, values = _EXCEPTION_LABEL.sub("", _TRAILING_LABEL.sub("", head)), values[:-1]
-    whole = re.sub(" +", " ", whole).lstrip(" -").rstrip(" :,;-")
+    whole = re.sub(" +", " ", whole).lstrip(" -").rstrip(" :,;=-")
     return replace(statement, texts=tuple(whole.split(_HOLE)), values=values)
 
 
@@ -102,7 +102,8 @@ def is_garbled(statement: Statement) -> bool:
     text = statement.template
     said = [stem(word) for word in words(text) if word not in ("for", "the", "of", "with", "to")]
     return (
-        any(first == second for first, second in pairwise(said))
+        (len(text.split()) < 2 and not statement.values)
+        or any(first == second for first, second in pairwise(said))
         or bool(_DANGLING.search(text.rstrip(" .:")))
         or any(text.count(opening) != text.count(closing) for opening, closing in ("()", "[]"))
         or any(verb not in VERBS and verb != "be" for verb in _ATTEMPT.findall(text) if verb.islower())

@@ -56,7 +56,7 @@ class RewritingProposer:
         level = added.statement.level
         if placement is None or level not in placement.levels:
             return None
-        is_allowed = self._default.level(proposal.request, replace(placement, levels=(level,)))
+        is_allowed = self._default.levels(proposal.request, replace(placement, levels=(level,)))
         return Candidate(placement, added.statement, is_rewritten=True) if is_allowed else None
 
 

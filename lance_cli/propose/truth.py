@@ -199,4 +199,7 @@ class Truth:
         is_ahead = root in after or (
             self._is_before_the_work and root in map(stem, words(self._block.method.name))
         )
-        return is_ahead and root not in before and root not in map(stem, words(self._branch.header))
+        is_tested = root in map(stem, words(self._branch.header)) and root not in _stems(
+            steps[self._gap :][:1]
+        )
+        return is_ahead and root not in before and not is_tested

@@ -32,6 +32,7 @@ _WORTH_COPYING = 0.04
 _WORTH_KEEPING_WHOLE = 0.03  # below this, it is tidied and judged by how it reads
 _EXPLAINED = 0.05  # what a sentence of the code's own counts for
 _RESTATED = 0.008  # and a plain one that says what happened
+_WORTH_SAYING_UNASKED = 0.06
 _WORTH_SAYING = 0.015  # below this, the writer is guessing
 _WORTH_SAYING_IN_A_CATCH = 0.003  # where it can hardly mistake what has happened
 
@@ -45,12 +46,16 @@ _SIMPLE_TYPE = re.compile(
 class Draft:
     """The wordings found so far for one placement, all vetted and true."""
 
-    def __init__(self, placement: Placement, level: str, model: Model, is_forced: bool) -> None:
-        self.placement, self.is_forced, self._level = placement, is_forced, level
+    def __init__(self, placement: Placement, levels: Sequence[str], model: Model, is_forced: bool) -> None:
+        """`levels` are those that the statement may have, the likeliest first."""
+        self.placement, self.is_forced, self._level = placement, is_forced, levels[0]
+        is_routine = not is_forced and placement.slot.block.catch is None
+        calm = (level for level in levels if is_routine and level in ("trace", "debug", "info"))
+        self._plain_level = next(calm, self._level)  # merely restating the code is no cause for alarm
         slot = placement.slot
         self._brief = brief = Brief(slot, placement.exemplars, placement.logs, model.placer)
         self._values = brief.values
-        believed = [found for chance, found in brief.ranked if chance >= _WORTH_BELIEVING]
+        believed = [found for chance, found in brief.ranked if is_forced and chance >= _WORTH_BELIEVING]
         self._truth = Truth(slot, believed)
         self._worth: dict[Statement, float] = {}
         is_guesswork = placement.confidence < _HARDLY_LOGGED and slot.block.kind != "catch"
@@ -85,11 +90,11 @@ class Draft:
         around, worth = self._brief.around, dict(self._worth)
         names = (value for value in self._brief.offered if value.isidentifier())
         simple = [name for name in names if _SIMPLE_TYPE.fullmatch(self._values.type_of(name) or "")]
-        restated = plain.telling_statement(around, self._level, simple)
+        restated = plain.telling_statement(around, self._plain_level, simple)
         if restated and vet(restated := self._with_exception(restated), self._values):
             worth[restated] = worth.get(restated, 0) + _RESTATED * self._usefulness(restated)
         yield from sorted(worth, key=lambda statement: -worth[statement])
-        last_resorts = map(self._with_exception, plain.plain_statements(around, self._level, simple))
+        last_resorts = map(self._with_exception, plain.plain_statements(around, self._plain_level, simple))
         yield from (
             last for last in dict.fromkeys(last_resorts) if last not in worth and vet(last, self._values)
         )
@@ -123,8 +128,15 @@ class Draft:
         return self.is_forced and chance >= needed
 
     def _reads_well(self, statement: Statement, chance: float) -> bool:
-        needed = _WORTH_SAYING_IN_A_CATCH if self._brief.around.kind == "catch" else _WORTH_SAYING
-        return chance >= needed and self._is_telling(statement) and not repairs.is_garbled(statement)
+        elsewhere = _WORTH_SAYING if self.is_forced else _WORTH_SAYING_UNASKED
+        needed = _WORTH_SAYING_IN_A_CATCH if self._brief.around.kind == "catch" else elsewhere
+        if chance < needed or not self._is_telling(statement) or repairs.is_garbled(statement):
+            return False
+        # An author who saw no need for a log here would not have written what similar code says.
+        is_repeated = any(call.statement.texts == statement.texts for _, _, call in self.placement.logs)
+        return self.is_forced or (
+            not is_repeated and grounding.is_about_this_place(statement, self._brief.around)
+        )
 
     def _is_telling(self, statement: Statement) -> bool:
         """Whether it names something, and prints no machinery. `Error:` alone is only a project's habit."""

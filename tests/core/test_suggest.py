@@ -144,3 +144,8 @@ def test_a_second_run_adds_nothing_when_levels_are_ruled_out():
     found = suggestions(files, **settings)
     assert found and {one.statement.level for one in found} <= {"warn", "error"}
     assert suggestions(written(files, found), **settings) == []
+
+
+def test_a_catch_that_falls_back_is_no_error():
+    [found] = suggestions(java_class(catching("(IOException e) { useDefaults(); }")))
+    assert found.statement.level not in ("error", "fatal")
