@@ -128,12 +128,12 @@ def test_a_level_that_the_settings_rule_out_is_refused(answer):
     assert (found.is_rewritten, found.statement.level) == (False, "warn")
 
 
-FORCED = '{start} log . error ( "Nothing left to save" ) ;{rest}'
+FORCED = '{start} log . warn ( "Nothing left to save" ) ;{rest}'
 
 
 def test_here_leaves_the_model_only_the_level_and_the_message(answer):
     (found,) = answer(FORCED, here=15)
-    assert (found.insertion.line, found.insertion.code) == (15, 'log.error("Nothing left to save");')
+    assert (found.insertion.line, found.insertion.code) == (15, 'log.warn("Nothing left to save");')
 
 
 def test_default_mode_fills_the_places_that_need_a_log_and_then_rests(answer):
