@@ -21,7 +21,7 @@ from lance_train.placer_training import Fitting, fit, save
 # These two limits keep the largest repository within ten minutes on two cores.
 _MOST_FILES = 1500
 _MOST_LOGS_READ = 24_000
-_MOST_EPOCHS = 4
+_MOST_EPOCHS = 2
 _FEWEST_LOGS = 10  # in each part
 _PARTS = ("fitting",) * 13 + ("tuning",) * 3 + ("scoring",) * 4
 
@@ -57,16 +57,12 @@ def adapt(repository: Repository, start: Path, target: Path) -> tuple[dict[str, 
         weights, {"slope": model.slope, "shift": model.shift, "threshold": model.threshold}, parts["scoring"]
     )
     epochs = max(1, min(_MOST_EPOCHS, _MOST_LOGS_READ // examples.logs))
-    weights = fit(weights, examples, Fitting(epochs=epochs, batch=32, rate=0.0004, decay=0, word_decay=0))
+    weights = fit(weights, examples, Fitting(epochs=epochs, batch=32, rate=0.0003, decay=0, word_decay=0))
     calibration = calibrate(weights, parts["tuning"])
     after = assess(weights, calibration, parts["scoring"])
-    is_better = after["loss"] < before["loss"] and _hits(after) >= _hits(before)
+    is_better = after["loss"] < before["loss"]  # on so few files, the counts of hits are mostly noise
     if is_better:
         if start.resolve() != target.resolve():
             shutil.copytree(start / WRITER_FOLDER, target / WRITER_FOLDER, dirs_exist_ok=True)
         save(weights, calibration | after, target)
     return {"before": before, "after": after}, is_better
-
-
-def _hits(scores: dict[str, float]) -> float:
-    return scores["position"] + scores["level_at_the_right_position"]

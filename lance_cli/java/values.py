@@ -6,10 +6,10 @@ from functools import cached_property
 
 from lance_cli.java import getters, nullness, printable, secrets
 from lance_cli.java.chains import Chains, RefusedError
-from lance_cli.java.declarations import PRIMITIVES
-from lance_cli.java.syntax import field_text
+from lance_cli.java.declarations import PRIMITIVES, Variable
+from lance_cli.java.syntax import arguments, field_text, text
 from lance_cli.java.taint import Secrecy
-from lance_cli.java.types import Type
+from lance_cli.java.types import Type, type_of
 from lance_cli.patterns import regex
 from lance_cli.words import words
 
@@ -19,6 +19,7 @@ _BULK = regex(
     r"|products|payments|invoices|employees)(?: list| map| set| by .*)?$"
 )
 _READS_EVERYTHING = regex(r"(?:find|read|load|fetch|select)All\w*|query\w*|getResultList")
+_KEY = regex(r"(?i)unique|identity|(?:cache|pool)key")
 _THROWABLE = "a throwable"
 
 
@@ -59,6 +60,8 @@ class Values(Chains):
         kind, variable = self._evaluate(expression).type, self.readable(expression)
         if self._reveals_secret(kind, self._secrecy(variable) if variable else Secrecy.NONE):
             raise RefusedError("prints a secret")
+        if variable and self._is_key_of_a_secret(variable):
+            raise RefusedError("prints a secret")
         if kind.is_throwable or (variable and variable.kind == "catch"):
             raise RefusedError(_THROWABLE)
         if not kind.written and not secrets.is_about_something(expression):
@@ -72,6 +75,20 @@ class Values(Chains):
         if self._may_recurse(kind):
             raise RefusedError("toString may call this method")
         return kind
+
+    def _is_key_of_a_secret(self, variable: Variable) -> bool:
+        """A key that tells objects apart may be made of all their fields, the password too."""
+        if (
+            not variable.initial
+            or variable.initial.type != "method_invocation"
+            or not _KEY.search(variable.name)
+        ):
+            return False
+        given = filter(None, (self.lookup(text(argument)) for argument in arguments(variable.initial)))
+        classes = filter(None, (type_of(argument).declaration for argument in given))
+        return any(
+            secrets.is_secret_name(name, self.secret_names) for own in classes for name in own.visible_fields
+        )
 
     def _spelled_out(self, printed: str) -> Type:
         """`x.toString()` is what printing `x` does, but it needs `x` to be an object."""

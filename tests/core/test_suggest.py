@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from core_support import PATH, java_class, project_of, suggestions, written
+from core_support import PATH, java_class, project_of, slot_of_log, suggestions, written
 
 from lance_cli.errors import LanceError
 from lance_cli.java.outline import outline
@@ -149,3 +149,10 @@ def test_a_second_run_adds_nothing_when_levels_are_ruled_out():
 def test_a_catch_that_falls_back_is_no_error():
     [found] = suggestions(java_class(catching("(IOException e) { useDefaults(); }")))
     assert found.statement.level not in ("error", "fatal")
+
+
+@pytest.mark.parametrize(("field", "is_allowed"), [("password", False), ("label", True)])
+def test_a_key_made_from_an_object_with_a_password_is_a_secret(field, is_allowed):
+    member = 'void f(Link link) { String uniqueId = Keys.of(link); log.info("x"); }'
+    slot, _ = slot_of_log(f"{member} static class Link {{ String {field}; }}")
+    assert slot.values().allows("uniqueId") == is_allowed
