@@ -84,7 +84,7 @@ class Values(Chains):
             or not _KEY.search(variable.name)
         ):
             return False
-        given = filter(None, (self.lookup(text(argument)) for argument in arguments(variable.initial)))
+        given = filter(None, (self.readable(text(argument)) for argument in arguments(variable.initial)))
         classes = filter(None, (type_of(argument).declaration for argument in given))
         return any(
             secrets.is_secret_name(name, self.secret_names) for own in classes for name in own.visible_fields
