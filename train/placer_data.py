@@ -46,7 +46,7 @@ def _log_examples(
         yield {
             "log_slot": np.array([index], np.int32),
             "log_signs": np.array([log_signs(call.statement)], np.float16),
-            "log_bag": np.array([log_bag(call.statement)], np.uint16),
+            "log_bag": log_bag(call.statement)[None],
             "evidence": file.level_evidence(slots[index], exemplars).astype(np.float16)[None],
         }
         if chance.random() < _JUDGED_EXEMPLARS:

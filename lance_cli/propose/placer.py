@@ -37,16 +37,10 @@ class Placer:
     @classmethod
     def load(cls, path: Path) -> "Placer":
         with np.load(path) as stored:
-            # A run reads few rows of the embedding, so it is widened row by row.
-            return cls(
-                {
-                    name: stored[name] if name == "embedding" else stored[name].astype(np.float32)
-                    for name in stored.files
-                }
-            )
+            return cls({name: stored[name].astype(np.float32) for name in stored.files})
 
     def embed(self, bags: Array) -> Array:
-        return self.weights["embedding"][bags].sum(-2, dtype=np.float32)
+        return np.ones(bags.shape[-1], np.float32) @ self.weights["embedding"].take(bags, 0)
 
     def describe(self, bags: Array, habits: Array) -> Array:
         """Each slot by itself."""

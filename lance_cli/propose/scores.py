@@ -105,7 +105,7 @@ class Scores:
         logs = self._no_logs()
         for index, (_, _, call) in logs_by_slot(self.slots):
             logs.signs[index] += log_signs(call.statement)
-            logs.words[index] += self._placer.embed(np.array(log_bag(call.statement)))
+            logs.words[index] += self._placer.embed(log_bag(call.statement))
         return self._read(self._described, np.ones(len(self.slots), bool), logs)
 
     @cached_property

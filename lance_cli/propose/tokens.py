@@ -1,6 +1,7 @@
 """The code around each gap as hashed tokens, in bags of fixed sizes. Zero is padding."""
 
 import re
+from array import array
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -23,16 +24,21 @@ BAGS = 5  # method, block, the statement before, the one after, and the gap's pl
 _OPERATOR = re.compile(r"[=!<>]=|&&|\|\||!| [<>] |instanceof|null")
 
 
-def _bag(tokens: Iterable[str]) -> tuple[int, ...]:
-    hashed = [stable_hash(token) % (BUCKETS - 1) + 1 for token in tokens][:BAG_SIZE]
-    return (*hashed, *[0] * (BAG_SIZE - len(hashed)))
+@lru_cache(maxsize=1 << 17)
+def _bucket(token: str) -> int:
+    return stable_hash(token) % (BUCKETS - 1) + 1
+
+
+def _bag(tokens: Iterable[str]) -> bytes:
+    """As bytes, since joining those is far quicker than making an array of many numbers."""
+    return array("H", map(_bucket, tokens))[:BAG_SIZE].tobytes().ljust(2 * BAG_SIZE, b"\0")
 
 
 def _scale(count: int) -> int:
     return count if count < 4 else min(8, count.bit_length() + 1)
 
 
-def _method_bag(method: Method) -> tuple[int, ...]:
+def _method_bag(method: Method) -> bytes:
     name, class_name = words(method.name), words(method.owner.nearest_name)
     declares_exceptions = bool(syntax.part_of_type(method.node, "throws"))
     modifiers = sorted(syntax.modifiers(method.node))
@@ -55,7 +61,7 @@ def _method_bag(method: Method) -> tuple[int, ...]:
     )
 
 
-def _block_bag(block: Block) -> tuple[int, ...]:
+def _block_bag(block: Block) -> bytes:
     around = [outer.kind for outer in block.enclosing()][1:]
     branch = polarity(block.kind, block.header)
     tokens = [
@@ -83,7 +89,7 @@ def _block_bag(block: Block) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=1 << 15)
-def _step_bag(kind: str, head: str) -> tuple[int, ...]:
+def _step_bag(kind: str, head: str) -> bytes:
     calls, is_text = calls_in(head), '"' in head
     return _bag(
         [
@@ -97,15 +103,21 @@ def _step_bag(kind: str, head: str) -> tuple[int, ...]:
     )
 
 
-def log_bag(statement: Statement) -> tuple[int, ...]:
+def log_bag(statement: Statement) -> NDArray[np.uint16]:
     said = words(statement.template)
     shape = f"log {statement.level} {_scale(len(statement.values))} {statement.throwable is None}"
-    return _bag([shape, f"opens {said[:1]}", *said[:12], *content_words(" ".join(statement.values))])
+    bag = _bag([shape, f"opens {said[:1]}", *said[:12], *content_words(" ".join(statement.values))])
+    return np.frombuffer(bag, np.uint16)
 
 
 def _verb(step: Step | None) -> str:
-    calls = calls_in(step.head) if step else ()
-    return f"{step.kind} {words(calls[0])[:1] if calls else ''}" if step else ""
+    return _verb_of(step.kind, step.head) if step else ""
+
+
+@lru_cache(maxsize=1 << 10)
+def _verb_of(kind: str, head: str) -> str:
+    calls = calls_in(head)
+    return f"{kind} {words(calls[0])[:1] if calls else ''}"
 
 
 def _inside(step: Step | None) -> str:
@@ -115,7 +127,7 @@ def _inside(step: Step | None) -> str:
     return str((exit_of(first), _scale(len(first.steps)), len(step.blocks) > 1))
 
 
-def _place_bag(block: Block, gap: int, parameters: frozenset[str]) -> tuple[int, ...]:
+def _place_bag(block: Block, gap: int, parameters: frozenset[str]) -> bytes:
     steps, kind = block.steps, block.kind
     far_before, before, after, far_after = (
         steps[at] if 0 <= at < len(steps) else None for at in range(gap - 2, gap + 2)
@@ -161,4 +173,4 @@ def tokens_of(slots: Sequence[Slot]) -> NDArray[np.uint16]:
         after = (steps[gap].kind, steps[gap].head) if gap < len(steps) else ("", "")
         place = _place_bag(slot.block, gap, parameters)
         rows.append(about_method + about_block[slot.block] + _step_bag(*before) + _step_bag(*after) + place)
-    return np.array(rows, np.uint16).reshape(len(rows), BAGS, BAG_SIZE)
+    return np.frombuffer(b"".join(rows), np.uint16).reshape(len(rows), BAGS, BAG_SIZE)
