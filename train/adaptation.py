@@ -18,7 +18,7 @@ from lance_train.placer_examples import Examples
 from lance_train.placer_network import weights_of
 from lance_train.placer_training import Fitting, fit, save
 
-# These two limits keep the largest repository within ten minutes on two cores.
+# These limits keep the largest repository well within ten minutes on two cores.
 _MOST_FILES = 1500
 _MOST_LOGS_READ = 24_000
 _MOST_EPOCHS = 2
