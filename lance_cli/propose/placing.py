@@ -158,13 +158,13 @@ class Placing:
                 continue
             logged = {block for block in blocks if block.logs or block in plan.chosen} | written
             for block, confidence in sorted(scores.confidence.items(), key=lambda item: -item[1]):
+                if quiet.is_covered(block, logged):
+                    continue
                 needed = quiet.needed_confidence(block, bool(scores.logs), threshold)
-                if confidence < needed and not quiet.is_covered(block, logged):
+                if confidence < needed:
                     self.missed[block] = confidence * threshold / needed
                 is_swallowing = block in swallowing
-                if confidence < needed and not is_swallowing:
-                    continue
-                if quiet.is_unwelcome(block) or quiet.is_covered(block, logged):
+                if (confidence < needed and not is_swallowing) or quiet.is_unwelcome(block):
                     continue
                 slot = next(filter(self._editor.can_log, scores.ranked_in(block)), None)
                 if slot is None or not is_open(slot) or not self._suits(slot, scores, levels):

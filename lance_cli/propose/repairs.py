@@ -49,13 +49,18 @@ def _nouns(value: str) -> list[str]:
     return [word for word in words(value) if word != "get"]
 
 
+def words_after_tag(statement: Statement) -> tuple[str, ...]:
+    """An opening such as `[Scheduler]` says nothing of what happened."""
+    return words(_TAG.sub("", statement.template))
+
+
 def shorter_forms(statement: Statement, values: Values) -> Iterator[Statement]:
     """The statement, then without refused values and last clauses, as long as the rest is a sentence."""
     yield statement
     for index in reversed(range(len(statement.values))):
         if not values.allows(statement.values[index]):
             statement = _without_value(statement, index)
-    if len(words(_TAG.sub("", statement.template))) >= _SENTENCE_WORDS - bool(statement.values):
+    if len(words_after_tag(statement)) >= _SENTENCE_WORDS - bool(statement.values):
         yield from _cut_short(statement)
 
 

@@ -140,9 +140,9 @@ class Draft:
 
     def _is_telling(self, statement: Statement) -> bool:
         """Whether it names something, and prints no machinery. `Error:` alone is only a project's habit."""
-        text = re.sub(r"^\[[^\]]*\]", "", statement.template)
+        named = grounding.unknown(repairs.words_after_tag(statement), frozenset())
         types = map(self._values.type_of, statement.values)
-        return bool(grounding.unknown(words(text), frozenset())) and not any(map(is_machinery, types))
+        return bool(named) and not any(map(is_machinery, types))
 
     def _usefulness(self, statement: Statement) -> float:
         is_about_something = any(value.partition(".")[0] != statement.throwable for value in statement.values)

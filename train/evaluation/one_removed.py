@@ -20,7 +20,7 @@ from lance_cli.propose.situation import situation
 from lance_cli.statement import Statement
 from lance_cli.suggest import Request, Suggester
 from lance_cli.words import words
-from lance_train.data import fingerprint
+from lance_train.data import take
 from lance_train.evaluation.intervals import share
 from lance_train.evaluation.subject import Subject
 from lance_train.removal import log_cuts, without_other_methods
@@ -53,11 +53,11 @@ class _Case:
 
 def statements_in(subject: Subject) -> list[Drawn]:
     """Every log statement in handwritten methods, copies of a method aside. No gate has a say."""
-    found, seen = [], set()
+    found = []
+    seen: set[str] = set()
     for path in sorted(subject.habits.digests):
         for number, method in enumerate(subject.methods_in(path)):
-            if method.logs and (mark := fingerprint(method)) not in seen:
-                seen.add(mark)
+            if take(method, seen):
                 found += [Drawn(path, number, log) for log in range(len(method.logs))]
     return found
 
