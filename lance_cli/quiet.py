@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from lance_cli.java import syntax
-from lance_cli.java.blocks import caught_name, exit_of, uses
+from lance_cli.java.blocks import caught_name, comments, exit_of, uses
 from lance_cli.java.declarations import Unit
 from lance_cli.java.memo import per_unit
 from lance_cli.java.outline import Block, Method
@@ -63,12 +62,8 @@ def leaves_by_throwing(block: Block) -> bool:
     )
 
 
-def _comments(block: Block) -> list[str]:
-    return [text for text in syntax.COMMENT_OR_LITERAL.findall(syntax.text(block.node)) if text[0] == "/"]
-
-
 def _is_meant(catch: Block) -> bool:
-    return bool(_MEANT_NAME.search(caught_name(catch))) or any(map(_MEANT_COMMENT.search, _comments(catch)))
+    return bool(_MEANT_NAME.search(caught_name(catch))) or any(map(_MEANT_COMMENT.search, comments(catch)))
 
 
 def _reports(block: Block) -> bool:
@@ -78,7 +73,7 @@ def _reports(block: Block) -> bool:
 
 def is_unwelcome(block: Block) -> bool:
     """Whether the code alone rules a log out, whatever logs the method has."""
-    if not block.steps and (block.kind == "method" or (block.kind != "catch" and _comments(block))):
+    if not block.steps and (block.kind == "method" or (block.kind != "catch" and comments(block))):
         return True  # empty on purpose
     for around in block.enclosing():
         if around.kind == "catch":

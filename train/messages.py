@@ -1,35 +1,46 @@
-"""The writer's examples: for existing log statements, what it would have been shown and should have said."""
+"""The writer's examples: for logs and reviewed places, what it would be shown and should say."""
 
 import json
 import random
+import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from lance_cli.java.outline import outline
-from lance_cli.java.slots import slot_before
+from lance_cli.java.slots import Slot, slot_before
 from lance_cli.project import Project
 from lance_cli.propose import grounding, phrasing
 from lance_cli.propose.brief import SHOWN_EXEMPLARS, Brief
+from lance_cli.propose.features import Log
 from lance_cli.propose.habits import Habits
 from lance_cli.propose.model import DEFAULT_MODEL, PLACER_FILE
 from lance_cli.propose.placer import Placer
-from lance_cli.propose.situation import polarity
+from lance_cli.propose.shortlist import shortlist
+from lance_cli.propose.situation import polarity, situation
+from lance_cli.propose.sketch import sketch
 from lance_cli.statement import Statement
 from lance_cli.vet import vet
 from lance_cli.words import words
 from lance_train import corpus, data
 from lance_train.corpus import Repository
 from lance_train.parallel import on_all_cores
+from lance_train.reviews import reviewed_slots, reviews_of
 from lance_train.storage import save_bytes
 
 _MAX_REPEATS = 12  # of one message in one repository
-_WITHOUT_EXEMPLARS = 0.12  # a young project has none
 _CLOSE = 0.6
 _CHANCE_TO_KEEP = (1.0, 0.3)  # by the number of unfounded words
+_LIKE = 0.4  # without an exemplar as similar as this, the writer seldom finds the author's words
+_UNLIKE_KEPT = 0.3
+_SKETCHED = 0.3  # the share of an unreviewed repository's statements that stand in for reviews
+_REVIEW_REPEATS = 3
 _VALID_SHARE = 8  # a `valid` repository gives this many times fewer examples
+
+Example = dict[str, str]
 
 
 def _is_worth_learning(said: Statement, shown: Brief, chance: random.Random) -> bool:
@@ -42,50 +53,74 @@ def _is_worth_learning(said: Statement, shown: Brief, chance: random.Random) -> 
     return len(unfounded) < len(_CHANCE_TO_KEEP) and chance.random() < _CHANCE_TO_KEEP[len(unfounded)]
 
 
-def _examples(project: Project, taken: set[str], chance: random.Random) -> Iterator[dict[str, str]]:
+def _logged_slots(
+    project: Project, habits: Habits, taken: set[str], chance: random.Random
+) -> Iterator[tuple[Slot, Log]]:
     """`taken` are the fingerprints of methods to leave out."""
-    habits, judge = Habits(project), Placer.load(DEFAULT_MODEL / PLACER_FILE)
     repeats: Counter[Statement] = Counter()
     for path in chance.sample(list(habits.digests), len(habits.digests)):
         for method in outline(project.unit(path)):
-            if not data.take(method, taken):
-                continue
-            logs = method.logs
-            for log in logs:
+            for log in method.logs if data.take(method, taken) else ():
                 block, _, call = log
                 repeats[said := call.statement] += 1
                 slot = slot_before(call.node, block)
                 if slot and repeats[said] <= _MAX_REPEATS and vet(said, slot.values()):
-                    exemplars = (
-                        [] if chance.random() < _WITHOUT_EXEMPLARS else data.exemplars_for(log, habits)
-                    )
-                    shown = Brief(slot, exemplars, [other for other in logs if other is not log], judge)
-                    if _is_worth_learning(said, shown, chance):
-                        yield {"source": shown.source(said.level), "target": phrasing.encode_message(said)}
+                    yield slot, log
 
 
-def _mine(repository: Repository, run: Path, limit: int) -> Path:
-    target = run / "message" / "repositories" / f"{data.examples_name(repository, run, limit)}.jsonl"
-    if not target.exists():
-        found = _examples(
-            corpus.open_project(repository),
-            data.held_out_from(repository, run),
-            random.Random(repository.name),
-        )
-        count = limit if repository.split == "train" else limit // _VALID_SHARE
-        save_bytes(target, "".join(json.dumps(row) + "\n" for row in islice(found, count)).encode())
-    return target
+def _of_authors(repository: Repository, taken: set[str]) -> Iterator[Example]:
+    project, chance = corpus.open_project(repository), random.Random(repository.key)
+    habits, judge = Habits(project), Placer.load(DEFAULT_MODEL / PLACER_FILE)
+    sketched = 0 if reviews_of(repository) else _SKETCHED
+    for slot, log in _logged_slots(project, habits, taken, chance):
+        said, exemplars = log[2].statement, data.exemplars_for(log, habits)
+        if chance.random() < sketched:
+            yield from _sketched(slot, replace(said, throwable=None))
+        elif (exemplars and exemplars[0].similarity >= _LIKE) or chance.random() < _UNLIKE_KEPT:
+            others = [other for other in slot.method.logs if other[2] is not log[2]]
+            if _is_worth_learning(said, shown := Brief(slot, exemplars, others, judge), chance):
+                yield {"source": shown.source(said.level), "target": phrasing.encode_message(said)}
+
+
+def _sketched(slot: Slot, said: Statement) -> Iterator[Example]:
+    offered = shortlist(slot, situation(slot.block, slot.gap))
+    if set(offered).issuperset(said.values) and vet(said, slot.values()):
+        yield {"source": sketch(slot, offered, said.level), "target": phrasing.encode_message(said)}
+
+
+def _of_reviewers(repository: Repository, taken: set[str]) -> Iterator[Example]:
+    for slot, review in reviewed_slots(corpus.open_project(repository), reviews_of(repository), taken):
+        yield from _sketched(slot, review.statement)
+
+
+def _kept(examples: Iterator[Example], file: Path) -> Path:
+    if not file.exists():
+        save_bytes(file, "".join(json.dumps(row) + "\n" for row in examples).encode())
+    return file
+
+
+def _mine(repository: Repository, run: Path, limit: int) -> tuple[Path, Path]:
+    """The authors' examples, and the reviewers'."""
+    count = limit if repository.split == "train" else limit // _VALID_SHARE
+    name, folder = data.examples_name(repository, run, limit), run / "message" / "repositories"
+    taken, stamp = data.held_out_from(repository, run), zlib.crc32(repr(reviews_of(repository)).encode())
+    return (
+        _kept(islice(_of_authors(repository, set(taken)), count), folder / f"{name}.jsonl"),
+        _kept(_of_reviewers(repository, taken), folder / f"{name}.{stamp:08x}.jsonl"),
+    )
+
+
+def _lines(files: Iterable[Path]) -> list[bytes]:
+    return list(dict.fromkeys(line for file in files for line in file.read_bytes().splitlines(True)))
 
 
 def build_messages(run: Path, limit: int) -> None:
-    """Writes RUN/message/{train,valid}.jsonl, with at most `limit` examples from one repository."""
+    """Writes RUN/message/{train,valid}.jsonl, with at most `limit` of one repository's own statements."""
     repositories = data.largest_first(run, "train", "valid")
     files = list(on_all_cores(partial(_mine, run=run, limit=limit), repositories, "Mining messages"))
-    for split in ("train", "valid"):
-        chosen = [
-            file for file, repository in zip(files, repositories, strict=True) if repository.split == split
-        ]
-        lines = list(dict.fromkeys(line for file in chosen for line in file.read_bytes().splitlines(True)))
+    for split, repeats in (("train", _REVIEW_REPEATS), ("valid", 1)):
+        chosen = [pair for pair, repository in zip(files, repositories, strict=True) if repository.split == split]
+        lines = _lines(pair[0] for pair in chosen) + repeats * _lines(pair[1] for pair in chosen)
         random.Random(0).shuffle(lines)
         target, content = run / "message" / f"{split}.jsonl", b"".join(lines)
         if not target.exists() or target.read_bytes() != content:  # untouched, it keeps its cached tokens

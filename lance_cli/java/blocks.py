@@ -38,6 +38,10 @@ def is_hollow(block: Block) -> bool:
     return not block.steps and block.kind != "catch"
 
 
+def comments(block: Block) -> list[str]:
+    return [text for text in syntax.COMMENT_OR_LITERAL.findall(syntax.text(block.node)) if text[0] == "/"]
+
+
 def comment_in(block: Block, gap: int) -> str:
     """The text of the comments that have lines of their own in a gap."""
     steps = block.steps

@@ -24,12 +24,15 @@ _THROWABLE = "a throwable"
 
 
 class Values(Chains):
-    def type_of(self, expression: str) -> str | None:
-        """The type of a value that may be logged here: empty if inferred, None if it may not."""
+    def printed_type(self, expression: str) -> Type | None:
+        """None for a value that may not be logged here."""
         verdict = self._verdict(expression)
-        if isinstance(verdict, str):
-            return None
-        return "" if verdict.is_guess else verdict.written
+        return None if isinstance(verdict, str) else verdict
+
+    def type_of(self, expression: str) -> str | None:
+        """As it is written: empty if inferred."""
+        kind = self.printed_type(expression)
+        return kind and ("" if kind.is_guess else kind.written)
 
     def allows(self, expression: str) -> bool:
         return self.type_of(expression) is not None
@@ -49,12 +52,12 @@ class Values(Chains):
     def _verdict(self, expression: str) -> Type | str:
         if expression not in self._verdicts:
             try:
-                self._verdicts[expression] = self._printed_type(expression)
+                self._verdicts[expression] = self._checked_type(expression)
             except RefusedError as reason:
                 self._verdicts[expression] = str(reason)
         return self._verdicts[expression]
 
-    def _printed_type(self, expression: str) -> Type:
+    def _checked_type(self, expression: str) -> Type:
         if expression.endswith(".toString()"):
             return self._spelled_out(expression.removesuffix(".toString()"))
         kind, variable = self._evaluate(expression).type, self.readable(expression)

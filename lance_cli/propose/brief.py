@@ -2,50 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
 
-from lance_cli.java import syntax
 from lance_cli.java.slots import Slot
 from lance_cli.propose import copying, grounding
 from lance_cli.propose.exemplars import Exemplar
 from lance_cli.propose.features import Log
-from lance_cli.propose.phrasing import encode_message, value_words
+from lance_cli.propose.phrasing import code_words, encode_message, value_words
 from lance_cli.propose.placer import Placer
+from lance_cli.propose.shortlist import is_machinery, values_in
 from lance_cli.propose.situation import lead_text, situation
-from lance_cli.words import WORD, words
+from lance_cli.words import words
 
 _SHOWN_VALUES = 6
 SHOWN_EXEMPLARS = 2
-_CODE_TOKEN = re.compile(rf"{WORD.pattern}|[=!<>]=|&&|\|\||[!=\"]| [<>] ")
-_NOISE = re.compile(r"\b(?:final|this|class)\b|<[\w\s,.?<>\[\]]*>|@\w+(?:\([^)]*\))?")
-_DECLARED_TYPE = re.compile(
-    r"(?:^|(?<=[(,]))\s*(?!return\b|throw\b|new\b)[\w.]+(?:\[\]|\.\.\.)?\s+(?=\w+\s*[=:,);])"
-)
-_MACHINERY = re.compile(
-    r"(?:Service|Manager|Factory|Executor|Client|Dao|DAO|Repository|Handler|Mapper|Listener|Provider|Helper|Utils?|Lock|Latch"
-    r"|Context|Callback|Registry|Loader|Parser|Template|Scheduler|(?<!String)Builder|Servlet\w+)$"
-)
-_VALUE = re.compile(r"(?<![\w$.])(?:this\.)?([a-z_][\w$]*)(\(\))?((?:\.\w+\(\)){0,2})(?![\w$(])")
-
-
-def is_machinery(type_name: str | None) -> bool:
-    """Whether a value tells a reader nothing, or may not be logged at all."""
-    return type_name is None or bool(_MACHINERY.search(syntax.simple_name(type_name)))
-
-
-@lru_cache(maxsize=1 << 14)
-def _code_words(code: str, limit: int, keep_types: bool = False) -> str:
-    code = _NOISE.sub("", code)
-    tokens = _CODE_TOKEN.findall(code if keep_types else _DECLARED_TYPE.sub(" ", code))
-    return " ".join([word for token in tokens if (word := token.strip().lower()) != "get"][:limit])
-
-
-def _values_in(heads: Sequence[str]) -> list[str]:
-    found = _VALUE.findall(syntax.bare_code(" ; ".join(heads)))
-    return [value for name, call, chain in found for value in (name + call + chain, name + call)]
 
 
 class Brief:
@@ -66,7 +39,7 @@ class Brief:
         """Values that may be logged, those that the closest code uses first."""
         around = self.around
         heads = [*around.after[:1], *around.before[::-1], around.header, *around.lead_in[::-1]]
-        mentioned = _values_in([*heads, *around.after[1:], around.outer])
+        mentioned = values_in([*heads, *around.after[1:], around.outer])
         parameters = re.findall(r"(\w+)\s*[,)]", self.slot.method.blocks[0].header)
         candidates = dict.fromkeys([*mentioned, *parameters, *self.values.local_names()[:20]])
         candidates.pop("this", None)
@@ -75,13 +48,13 @@ class Brief:
 
     def source(self, level: str) -> str:
         around = self.around
-        before = [_code_words(head, size) for head, size in zip(around.before[::-1], (14, 6), strict=False)]
-        after = [_code_words(head, size) for head, size in zip(around.after, (16, 6), strict=False)]
+        before = [code_words(head, size) for head, size in zip(around.before[::-1], (14, 6), strict=False)]
+        after = [code_words(head, size) for head, size in zip(around.after, (16, 6), strict=False)]
         sections = [
             f"{level} {' '.join(words(around.class_name)[-4:])}: {' '.join(words(around.method_name)[:8])}",
-            _code_words(around.outer, 7),
-            "; ".join(_code_words(head, 10 if around.kind == "catch" else 9) for head in around.lead_in),
-            "in " + _code_words(lead_text(around.kind, around.header), 15, keep_types=around.kind == "catch"),
+            code_words(around.outer, 7),
+            "; ".join(code_words(head, 10 if around.kind == "catch" else 9) for head in around.lead_in),
+            "in " + code_words(lead_text(around.kind, around.header), 15, keep_types=around.kind == "catch"),
             " ".join(filter(None, ["; ".join(before[::-1]), "@", "; ".join(after)])),
             "{ " + ", ".join(map(value_words, self.offered)),
         ]

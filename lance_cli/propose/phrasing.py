@@ -1,4 +1,4 @@
-"""The writer's language: a statement as one line, with its values inline.
+"""The writer's language: code as words, and a statement as one line with its values inline.
 
 `Could not reach { host name} in ~retry later~ ^ e` has the value `hostName`, the identifier
 `retryLater` in its text, and the throwable `e`.
@@ -6,11 +6,24 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from lance_cli.statement import Statement
-from lance_cli.words import words
+from lance_cli.words import WORD, words
 
 _CAMEL = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z][a-z]+)+\b")
+_CODE_TOKEN = re.compile(rf"{WORD.pattern}|[=!<>]=|&&|\|\||[!=\"]| [<>] ")
+_NOISE = re.compile(r"\b(?:final|this|class)\b|<[\w\s,.?<>\[\]]*>|@\w+(?:\([^)]*\))?")
+_DECLARED_TYPE = re.compile(
+    r"(?:^|(?<=[(,]))\s*(?!return\b|throw\b|new\b)[\w.]+(?:\[\]|\.\.\.)?\s+(?=\w+\s*[=:,);])"
+)
+
+
+@lru_cache(maxsize=1 << 14)
+def code_words(code: str, limit: int, keep_types: bool = False, skipped: str = "get") -> str:
+    code = _NOISE.sub("", code)
+    tokens = _CODE_TOKEN.findall(code if keep_types else _DECLARED_TYPE.sub(" ", code))
+    return " ".join([word for token in tokens if (word := token.strip().lower()) != skipped][:limit])
 
 
 def value_words(value: str) -> str:

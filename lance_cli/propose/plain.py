@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lance_cli.java import syntax
+from lance_cli.propose.shortlist import may_hold_password
 from lance_cli.propose.situation import Situation, calls_in
 from lance_cli.propose.verbs import VERBS, ing_form
 from lance_cli.statement import Statement
@@ -19,7 +20,6 @@ _PROSE = re.compile(
     r'[(,=] ?"([A-Z][^"\\]* [^"\\]* [^"\\]*)"(?: \+ ([\w.]+(?:\(\))?))?(?: ?\+ "[.\'!]+")?[,);]'
 )
 _EXPLAINS = re.compile(r"(?i)^throw |(?:message|msg|error|fail|reason|warn|reject)\w* ?(?:=|\([^()]*)$")
-_CONNECTS = re.compile(r"(?i)mongo|jdbc|sql|redis|amqp|rabbit|ldap|datasource|database|connect")
 _CONTROL = re.compile(r"(?:if|for|while|do|try|switch|throw)\b")
 _LIFECYCLE = frozenset(
     {
@@ -180,8 +180,7 @@ def _with_values(lead: str, around: Situation, level: str, simple_values: Sequen
     # Neither a variable that is tested for null nor one that a failed call was to fill tells anything.
     idle = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
     idle += re.findall(r"(\w+) = ", " ".join(around.lead_in)) if around.kind == "catch" else []
-    if _CONNECTS.search(f"{around.class_name} {around.method_name}"):  # its address may hold a password
-        idle += [value for value in simple_values if words(value)[-1:] in (("url",), ("uri",))]
+    idle += [value for value in simple_values if may_hold_password(value, around)]
     is_about_input = lead.startswith(tuple(_BY_EXCEPTION.values()))
     given = re.findall(r"\((\w+)[.,)]", " ".join(around.lead_in)) if is_about_input else []
     telling = (

@@ -33,10 +33,10 @@ class Situation:
     is_whole_method: bool  # its statement is all that the method does
 
 
-def _gist(step: Step, from_end: bool = False) -> str:
+def gist(step: Step, from_end: bool = False) -> str:
     """A statement's head; for a `try`, whose head says nothing, that of a statement inside."""
     if step.head in ("try", "") and step.blocks and (inner := step.blocks[0].steps):
-        return f"{step.head} {_gist(inner[-1 if from_end else 0], from_end)}"
+        return f"{step.head} {gist(inner[-1 if from_end else 0], from_end)}"
     return step.head
 
 
@@ -57,19 +57,22 @@ def tried_steps(block: Block) -> list[Step]:
     return found
 
 
+def attempts(block: Block, count: int) -> tuple[str, ...]:
+    """For a catch or finally block, what most likely failed: the first such statements, and the last."""
+    tried = tried_steps(block)
+    acting = [step.head for step in tried if step.kind not in ("if", "loop", "throw") and "(" in step.head]
+    weighty = [head for head in acting if not all(map(_TRIVIAL_CALL.fullmatch, calls_in(head)))]
+    heads = weighty or acting or [step.head for step in tried]
+    return tuple(heads if len(heads) <= count else [*heads[: count - 1], heads[-1]])
+
+
 def _lead_in(block: Block) -> tuple[str, ...]:
     if block.kind in ("catch", "finally"):
-        tried = tried_steps(block)
-        acting = [
-            step.head for step in tried if step.kind not in ("if", "loop", "throw") and "(" in step.head
-        ]
-        weighty = [head for head in acting if not all(map(_TRIVIAL_CALL.fullmatch, calls_in(head)))]
-        heads = weighty or acting or [step.head for step in tried]
-        return tuple(heads if len(heads) <= 3 else [*heads[:2], heads[-1]])
+        return attempts(block, 3)
     if block.kind == "case" and block.step:
         return (block.step.head,)
     if block.parent and block.position:
-        return (_gist(block.parent.steps[block.position - 1], from_end=True),)
+        return (gist(block.parent.steps[block.position - 1], from_end=True),)
     return ()
 
 
@@ -95,8 +98,8 @@ def situation(block: Block, gap: int) -> Situation:
         header=block.header,
         outer=lead_text(outer.kind, outer.header) if outer and outer.kind != "method" else "",
         lead_in=_lead_in(block) if gap < 2 or block.kind == "catch" else (),
-        before=tuple(_gist(step, from_end=True) for step in block.steps[max(0, gap - 2) : gap]),
-        after=tuple(_gist(step) for step in block.steps[gap : gap + 2]),
+        before=tuple(gist(step, from_end=True) for step in block.steps[max(0, gap - 2) : gap]),
+        after=tuple(gist(step) for step in block.steps[gap : gap + 2]),
         is_at_start=gap == 0,
         is_at_end=gap == len(block.steps),
         is_whole_method=block.parent is block.method.blocks[0] and len(block.parent.steps) == 1,

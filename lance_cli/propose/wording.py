@@ -12,10 +12,11 @@ from lance_cli import quiet
 from lance_cli.java import syntax
 from lance_cli.java.blocks import caught_name
 from lance_cli.propose import grounding, phrasing, plain, repairs
-from lance_cli.propose.brief import SHOWN_EXEMPLARS, Brief, is_machinery
+from lance_cli.propose.brief import SHOWN_EXEMPLARS, Brief
 from lance_cli.propose.exemplars import Site
 from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement
+from lance_cli.propose.shortlist import is_machinery
 from lance_cli.propose.truth import Truth
 from lance_cli.propose.writer import Wording
 from lance_cli.statement import Statement

@@ -1,0 +1,97 @@
+"""The values that could tell a reader which thing a message is about."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from lance_cli.java import printable, syntax, types
+from lance_cli.java.slots import Slot
+from lance_cli.java.types import Type
+from lance_cli.java.values import Values
+from lance_cli.propose.situation import Situation, tried_steps
+from lance_cli.words import words
+
+_LISTED = 10
+_EXAMINED = 40  # keeps the cost for a huge method bounded
+_MACHINERY = re.compile(
+    r"(?:Service|Manager|Factory|Executor|Client|Dao|DAO|Repository|Handler|Mapper|Listener|Provider|Helper|Utils?|Lock|Latch"
+    r"|Context|Callback|Registry|Loader|Parser|Template|Scheduler|(?<!String)Builder|Servlet\w+)$"
+)
+_SAYS_NOTHING = re.compile(
+    r"(?:Future|Promise|Runnable|Callable|Consumer|Function|Predicate|Monitor|Pattern|Matcher|Configuration"
+    r"|Properties|Connection|Condition|Semaphore|Timer|Counter|Builder|Event|Request|Response|Session)$"
+)
+_VALUE = re.compile(r"(?<![\w$.])(?:this\.)?([a-z_][\w$]*)(\(\))?((?:\.\w+\(\)){0,2})(?![\w$(])")
+_CONSTANT = re.compile(r"(?<![\w$.])[A-Z][A-Z\d]+(?:_[A-Z\d]+)+\b")
+_IDENTITY = re.compile(r"(?:^|[a-z](?=[A-Z]))(?i:id|name|path|address|topic)$")
+_CONNECTS = re.compile(r"(?i)mongo|jdbc|sql|redis|amqp|rabbit|ldap|datasource|database|connect")
+
+
+def is_machinery(type_name: str | None) -> bool:
+    """Whether a value tells a reader nothing, or may not be logged at all."""
+    return type_name is None or bool(_MACHINERY.search(syntax.simple_name(type_name)))
+
+
+def values_in(heads: Sequence[str]) -> list[str]:
+    found = _VALUE.findall(syntax.bare_code(" ; ".join(heads)))
+    return [value for name, call, chain in found for value in (name + call + chain, name + call)]
+
+
+def may_hold_password(value: str, around: Situation) -> bool:
+    """A database's address often does."""
+    is_address = words(value)[-1:] in (("url",), ("uri",))
+    return is_address and bool(_CONNECTS.search(f"{around.class_name} {around.method_name}"))
+
+
+def _prints_well(kind: Type) -> bool:
+    """Not as `Job@1b6d3586`, nor as a whole collection."""
+    if kind.written.lower() == "boolean" or printable.is_collection(kind):
+        return False
+    if own := kind.declaration:
+        return own.kind == "enum" or "toString" in printable.printing(kind).calls
+    return not is_machinery(kind.written) and not _SAYS_NOTHING.search(kind.simple_name)
+
+
+def _identities(name: str, kind: Type) -> list[str]:
+    """The getters that may say which object it is, or how many."""
+    if printable.is_collection(kind):
+        return [f"{name}.size()"]
+    own = None if is_machinery(kind.written) else kind.declaration
+    if own is None:
+        return [f"{name}.getName()"] if kind.simple_name in ("Class", "Method", "Field", "Thread") else []
+    fields = sorted(filter(_IDENTITY.search, own.visible_fields), key=len)[:2]
+    return [f"{name}.{call}()" for field in fields for call in (f"get{field[0].upper()}{field[1:]}", field)]
+
+
+def _telling(candidates: Iterable[str], values: Values) -> Iterator[str]:
+    for value in islice(candidates, _EXAMINED):
+        if (kind := values.printed_type(value)) and _prints_well(kind):
+            yield value
+        elif variable := values.readable(value):
+            yield from filter(values.allows, _identities(value, types.type_of(variable)))
+
+
+def shortlist(slot: Slot, around: Situation) -> list[str]:
+    """Those that the closest code uses come first."""
+    block, values = slot.block, slot.values()
+    tried = [step.head for step in tried_steps(block.catch or block)[:12]]
+    close = [*around.lead_in * (around.kind == "catch"), *around.after[:1], *around.before[::-1], around.header]
+    close += [*tried, *around.lead_in, *around.after[1:]]
+    outer = [outer.header for outer in islice(block.enclosing(), 1, 5)]
+    parameters = re.findall(r"(\w+)\s*[,)]", slot.method.blocks[0].header)
+    fields = islice(slot.method.owner.visible_fields, 10 * _EXAMINED)
+    candidates = dict.fromkeys(
+        [
+            *values_in(close),
+            *_CONSTANT.findall(syntax.bare_code(" ".join(close)))[:2],
+            *parameters,
+            *values_in(outer),
+            *values.local_names()[:8],
+            *islice((field for field in fields if field[0].islower() and _IDENTITY.search(field)), 3),
+        ]
+    )
+    # A variable that the failed code was to fill tells nothing.
+    for idle in ("this", *re.findall(r"(\w+) = ", " ".join(tried))):
+        candidates.pop(idle, None)
+    telling = (value for value in _telling(candidates, values) if not may_hold_password(value, around))
+    return list(dict.fromkeys(telling))[:_LISTED]
