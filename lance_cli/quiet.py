@@ -1,5 +1,6 @@
 """Default mode's policy: where people would not want a log, and where they always would."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -31,7 +32,11 @@ _REPORTS = re.compile(
 _BAD_INPUT = re.compile(
     r"Malformed|Syntax|Format|Parse|NotFound|NoSuch|EOF|IllegalArgument|Authentication|Empty"
 )
-_PASSED_OVER = 15  # times the odds
+# In log-odds. Doubt is bounded, so that a project's firm habit prevails over the critic's taste.
+_IN_FAVOUR, _CRITIC_WEIGHT, _MOST_DOUBT = 0.55, 1.5, 2.3
+USUAL_DOUBT = 1.2
+NO_OPINION = _IN_FAVOUR - USUAL_DOUBT / _CRITIC_WEIGHT
+_PASSED_OVER = math.log(15)
 _GUARD = re.compile(r"(?i)is(?:trace|debug|info|warn|error|loggable)")
 
 
@@ -114,10 +119,17 @@ def fitting_levels(block: Block, levels: Iterable[str]) -> list[str]:
     return [level for level in levels if LEVELS.index(level) <= LEVELS.index(loudest)]
 
 
-def needed_confidence(block: Block, has_logs: bool, threshold: float) -> float:
-    """An author who logs elsewhere in the method has most likely passed this block over on purpose."""
-    odds = _PASSED_OVER if has_logs and block.catch is None else 1
-    return odds * threshold / (odds * threshold + 1 - threshold)
+def shifted(chance: float, log_odds: float) -> float:
+    return chance / (chance + (1 - chance) * math.exp(-log_odds))
+
+
+def needed_confidence(block: Block, has_logs: bool, threshold: float, welcome: float = math.inf) -> float:
+    """The threshold is enough where the critic is in favour. `welcome` is its opinion, in log-odds.
+
+    An author who logs elsewhere in the method has most likely passed this block over on purpose.
+    """
+    doubt = min(_MOST_DOUBT, max(0, _CRITIC_WEIGHT * (_IN_FAVOUR - welcome)))
+    return shifted(threshold, doubt + _PASSED_OVER * (has_logs and block.catch is None))
 
 
 def _runs_on_every_pass(block: Block) -> bool:

@@ -2,9 +2,8 @@
 
 import json
 import random
-import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -14,7 +13,7 @@ from lance_cli.java.outline import outline
 from lance_cli.java.slots import Slot, slot_before
 from lance_cli.project import Project
 from lance_cli.propose import grounding, phrasing
-from lance_cli.propose.brief import SHOWN_EXEMPLARS, Brief
+from lance_cli.propose.brief import LIKE, SHOWN_EXEMPLARS, Brief
 from lance_cli.propose.features import Log
 from lance_cli.propose.habits import Habits
 from lance_cli.propose.model import DEFAULT_MODEL, PLACER_FILE
@@ -28,16 +27,13 @@ from lance_cli.words import words
 from lance_train import corpus, data
 from lance_train.corpus import Repository
 from lance_train.parallel import on_all_cores
-from lance_train.reviews import reviewed_slots, reviews_of
+from lance_train.reviews import reviewed_slots, reviews_of, stamp_of
 from lance_train.storage import save_bytes
 
 _MAX_REPEATS = 12  # of one message in one repository
 _CLOSE = 0.6
 _CHANCE_TO_KEEP = (1.0, 0.3)  # by the number of unfounded words
-_LIKE = 0.4  # without an exemplar as similar as this, the writer seldom finds the author's words
 _UNLIKE_KEPT = 0.3
-_SKETCHED = 0.3  # the share of an unreviewed repository's statements that stand in for reviews
-_REVIEW_REPEATS = 3
 _VALID_SHARE = 8  # a `valid` repository gives this many times fewer examples
 
 Example = dict[str, str]
@@ -71,12 +67,9 @@ def _logged_slots(
 def _of_authors(repository: Repository, taken: set[str]) -> Iterator[Example]:
     project, chance = corpus.open_project(repository), random.Random(repository.key)
     habits, judge = Habits(project), Placer.load(DEFAULT_MODEL / PLACER_FILE)
-    sketched = 0 if reviews_of(repository) else _SKETCHED
     for slot, log in _logged_slots(project, habits, taken, chance):
         said, exemplars = log[2].statement, data.exemplars_for(log, habits)
-        if chance.random() < sketched:
-            yield from _sketched(slot, replace(said, throwable=None))
-        elif (exemplars and exemplars[0].similarity >= _LIKE) or chance.random() < _UNLIKE_KEPT:
+        if (exemplars and exemplars[0].similarity >= LIKE) or chance.random() < _UNLIKE_KEPT:
             others = [other for other in slot.method.logs if other[2] is not log[2]]
             if _is_worth_learning(said, shown := Brief(slot, exemplars, others, judge), chance):
                 yield {"source": shown.source(said.level), "target": phrasing.encode_message(said)}
@@ -88,9 +81,20 @@ def _sketched(slot: Slot, said: Statement) -> Iterator[Example]:
         yield {"source": sketch(slot, offered, said.level), "target": phrasing.encode_message(said)}
 
 
-def _of_reviewers(repository: Repository, taken: set[str]) -> Iterator[Example]:
-    for slot, review in reviewed_slots(corpus.open_project(repository), reviews_of(repository), taken):
-        yield from _sketched(slot, review.statement)
+def _of_reviews(repository: Repository, taken: set[str], count: int) -> Iterator[Example]:
+    """Where there are no reviews, up to `count` of the authors' own descriptions stand in for them."""
+    project = corpus.open_project(repository)
+    if reviews := reviews_of(repository):
+        said = ((slot, review.statement) for slot, review in reviewed_slots(project, reviews, taken))
+    else:
+        logged = _logged_slots(project, Habits(project), taken, random.Random(repository.key))
+        said = (
+            (slot, replace(call.statement, throwable=None))
+            for slot, (block, gap, call) in islice(logged, count)
+            if not grounding.ungrounded(call.statement, grounding.evidence(block, gap))
+        )
+    for slot, statement in said:
+        yield from _sketched(slot, statement)
 
 
 def _kept(examples: Iterator[Example], file: Path) -> Path:
@@ -100,27 +104,25 @@ def _kept(examples: Iterator[Example], file: Path) -> Path:
 
 
 def _mine(repository: Repository, run: Path, limit: int) -> tuple[Path, Path]:
-    """The authors' examples, and the reviewers'."""
+    """Examples to imitate, and examples of describing."""
     count = limit if repository.split == "train" else limit // _VALID_SHARE
     name, folder = data.examples_name(repository, run, limit), run / "message" / "repositories"
-    taken, stamp = data.held_out_from(repository, run), zlib.crc32(repr(reviews_of(repository)).encode())
+    taken = data.held_out_from(repository, run)
     return (
         _kept(islice(_of_authors(repository, set(taken)), count), folder / f"{name}.jsonl"),
-        _kept(_of_reviewers(repository, taken), folder / f"{name}.{stamp:08x}.jsonl"),
+        _kept(_of_reviews(repository, taken, count), folder / f"{name}.{stamp_of(repository)}.jsonl"),
     )
-
-
-def _lines(files: Iterable[Path]) -> list[bytes]:
-    return list(dict.fromkeys(line for file in files for line in file.read_bytes().splitlines(True)))
 
 
 def build_messages(run: Path, limit: int) -> None:
     """Writes RUN/message/{train,valid}.jsonl, with at most `limit` of one repository's own statements."""
     repositories = data.largest_first(run, "train", "valid")
     files = list(on_all_cores(partial(_mine, run=run, limit=limit), repositories, "Mining messages"))
-    for split, repeats in (("train", _REVIEW_REPEATS), ("valid", 1)):
-        chosen = [pair for pair, repository in zip(files, repositories, strict=True) if repository.split == split]
-        lines = _lines(pair[0] for pair in chosen) + repeats * _lines(pair[1] for pair in chosen)
+    for split in ("train", "valid"):
+        chosen = [
+            file for pair, one in zip(files, repositories, strict=True) if one.split == split for file in pair
+        ]
+        lines = list(dict.fromkeys(line for file in chosen for line in file.read_bytes().splitlines(True)))
         random.Random(0).shuffle(lines)
         target, content = run / "message" / f"{split}.jsonl", b"".join(lines)
         if not target.exists() or target.read_bytes() != content:  # untouched, it keeps its cached tokens

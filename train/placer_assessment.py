@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from lance_cli import quiet
 from lance_train.placer_examples import Examples
 from lance_train.placer_network import Network, asked_levels
 
@@ -37,7 +38,10 @@ def _precision_and_recall(is_suggested: Tensor, is_logged: Tensor, weight: Tenso
 
 
 def calibrate(weights: Mapping[str, Tensor], examples: Examples) -> dict[str, float]:
-    """Platt scaling over the blocks that have any chance, and the lowest threshold that is precise enough."""
+    """Platt scaling over the blocks that have any chance, and a threshold.
+
+    That is the lowest which is precise enough once the critic's usual doubt has raised it.
+    """
     odds, is_logged, weight = _blocks(weights, examples)
     line = torch.tensor([1.0, 0.0], requires_grad=True)
     optimizer = torch.optim.LBFGS([line], line_search_fn="strong_wolfe")
@@ -60,7 +64,8 @@ def calibrate(weights: Mapping[str, Tensor], examples: Examples) -> dict[str, fl
         for threshold in _THRESHOLDS
         if _precision_and_recall(confidence >= threshold, is_logged, weight)[0] >= _WANTED_PRECISION
     )
-    return {"slope": slope, "shift": shift, "threshold": next(precise, _THRESHOLDS[-1])}
+    threshold = quiet.shifted(next(precise, _THRESHOLDS[-1]), -quiet.USUAL_DOUBT)
+    return {"slope": slope, "shift": shift, "threshold": round(threshold, 2)}
 
 
 @torch.no_grad()
@@ -79,7 +84,8 @@ def assess(
     position, level, loss = map(fmean, zip(*answers, strict=True))
     odds, is_logged, weight = _blocks(weights, examples)
     logits = calibration["slope"] * odds + calibration["shift"]
-    precision, recall = _precision_and_recall(logits.sigmoid() >= calibration["threshold"], is_logged, weight)
+    is_suggested = logits.sigmoid() >= quiet.shifted(calibration["threshold"], quiet.USUAL_DOUBT)
+    precision, recall = _precision_and_recall(is_suggested, is_logged, weight)
     of_blocks = functional.binary_cross_entropy_with_logits(logits, is_logged, weight, reduction="sum")
     return {
         "position": position,

@@ -11,10 +11,12 @@ from torch import Tensor
 
 from lance_cli.errors import LanceError
 from lance_cli.propose import features
+from lance_cli.propose.tokens import BUCKETS
 
 _WITHOUT_PROJECT, _WITHOUT_ANY = 0.18, 0.12  # how often habits are hidden, as in a young project
 _MORE_HIDDEN = 0.3  # how often a method lacks more than one log
 _ALWAYS_DRAWN = 22  # slots
+_TOKEN_STRIDE = 3  # neighbouring slots share most tokens
 _PER_SLOT = ("bags", "habits", "structure", "opens_block", "is_logged", "is_hollow", "is_welcome")
 
 
@@ -52,6 +54,9 @@ class Examples:
                 joined.setdefault(name, []).append(values)
         if "log_slot" not in joined:
             raise LanceError("there is no log statement to learn from")
+        self._spread = sum(
+            np.bincount(bags[::_TOKEN_STRIDE].ravel(), minlength=BUCKETS) ** 0.1 for bags in joined["bags"]
+        )
         columns = {name: np.concatenate(joined.pop(name)) for name in list(joined)}
         self._slots, self._logs, self._log_slot = (
             columns.pop(name) for name in ("slots", "logs", "log_slot")
@@ -64,6 +69,18 @@ class Examples:
             name: torch.from_numpy(values.view(np.int16) if values.dtype == np.uint16 else values).to(device)
             for name, values in columns.items()
         }
+
+    def keep_common_tokens(self, count: int) -> Tensor:
+        """Erases all but those that most repositories use, and returns which are kept.
+
+        Rare ones let the placer learn a project by heart, which helps in no other.
+        """
+        is_kept = torch.zeros(BUCKETS, dtype=torch.bool, device=self.device)
+        is_kept[self._tensor(np.argsort(-self._spread, kind="stable")[:count])] = True
+        for name in ("bags", "log_bag"):
+            for bags in torch.split(self.columns[name], 1 << 16):
+                bags *= is_kept[bags.long() & 0xFFFF]
+        return is_kept
 
     def groups(self, of_logs: bool, size: int) -> list[np.ndarray]:
         """All logs or all methods, in groups that need little padding."""

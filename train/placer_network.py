@@ -8,12 +8,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from lance_cli.propose import copying, features, placer, relations, tokens
+from lance_cli import quiet
+from lance_cli.propose import copying, critic, features, placer, relations, tokens
 from lance_cli.propose.model import Model
 from lance_cli.propose.placer import Logs, Placer
 from lance_cli.statement import LEVELS
 from lance_train.placer_examples import Batch
 
+_CRITIC_WIDTH = 32
 _NEVER = -1e4  # the logit of padding
 
 
@@ -21,7 +23,7 @@ _NEVER = -1e4  # the logit of padding
 class Shape:
     embedding: int = 32
     width: int = 96
-    depth: int = 2
+    depth: int = 3
 
 
 def initial_weights(shape: Shape) -> dict[str, Tensor]:
@@ -57,7 +59,21 @@ def initial_weights(shape: Shape) -> dict[str, Tensor]:
             torch.randn(inputs, outputs) / inputs**0.5 * (0.3 if name.endswith(("down", "out")) else 1)
         )
         weights[f"{name}_bias"] = torch.full((outputs,), -4.0 * (name in ("need_score", "screen_score")))
-    return weights
+    return weights | neutral_critic(weights)
+
+
+def neutral_critic(weights: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """Until it is fitted, it has no opinion."""
+    code, width = weights["code"].shape
+    return {
+        "review": torch.randn(width, _CRITIC_WIDTH) * 0.5 / width**0.5,
+        "review_code": torch.randn(code, _CRITIC_WIDTH) * 0.5 / code**0.5,
+        "review_words": torch.zeros(critic.BUCKETS, _CRITIC_WIDTH),
+        "review_score": torch.zeros(_CRITIC_WIDTH, critic.GRADES + len(LEVELS)),
+        "review_bias": torch.zeros(_CRITIC_WIDTH),
+        "review_code_bias": torch.zeros(_CRITIC_WIDTH),
+        "review_score_bias": torch.tensor([quiet.NO_OPINION] * critic.GRADES + [0.0] * len(LEVELS)),
+    }
 
 
 def weights_of(model: Model) -> dict[str, Tensor]:
@@ -77,11 +93,11 @@ class Network(Placer):
         super().__init__(weights)
         self._word_dropout = word_dropout
 
-    def embed(self, bags: Tensor) -> Tensor:
+    def embed(self, bags: Tensor, table: str = "embedding") -> Tensor:
         flat = bags.flatten(0, -2)
         kept = functional.dropout((flat != 0).float(), self._word_dropout)
         summed = functional.embedding_bag(
-            flat, self.weights["embedding"], mode="sum", per_sample_weights=kept, padding_idx=0
+            flat, self.weights[table], mode="sum", per_sample_weights=kept, padding_idx=0
         )
         return torch.unflatten(summed, 0, bags.shape[:-1])
 

@@ -16,6 +16,7 @@ from tqdm import tqdm
 
 from lance_cli.propose.model import DESCRIPTION_FILE, FORMAT, PLACER_FILE, Model
 from lance_train import data
+from lance_train.critic_training import fit_critic, mined_reviews
 from lance_train.parallel import on_all_cores
 from lance_train.placer_assessment import assess, calibrate
 from lance_train.placer_data import mine_places
@@ -27,6 +28,7 @@ Weights = dict[str, Tensor]
 
 _COPYING_STEPS = 600
 _WARM_UP = 0.04
+_VOCABULARY = 5000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +38,7 @@ class Fitting:
     rate: float = 0.003
     decay: float = 0.1
     word_decay: float = 0.5
-    word_dropout: float = 0.25
+    word_dropout: float = 0.2
 
 
 def _need_loss(network: Network, batch: Batch) -> Tensor:
@@ -114,9 +116,8 @@ def fit_copying(weights: Weights, examples: Examples) -> None:
 
 
 def save(weights: Weights, assessment: Mapping[str, float], folder: Path) -> None:
-    save_arrays(
-        folder / PLACER_FILE, {name: weight.detach().half().cpu().numpy() for name, weight in weights.items()}
-    )
+    halves = {name: weight.detach().half().cpu().numpy() for name, weight in weights.items()}
+    save_arrays(folder / PLACER_FILE, halves, compressed=True)  # most rows of the embedding are zero
     save_bytes(
         folder / DESCRIPTION_FILE, f"{json.dumps({'format': FORMAT, **assessment}, indent=1)}\n".encode()
     )
@@ -140,8 +141,10 @@ def train_placer(run: Path, files: int, epochs: int, start: Path | None = None) 
     torch.manual_seed(0)
     weights = weights_of(Model(start)) if start else initial_weights(Shape())
     training, validation = mined_examples(run, files)
+    weights["embedding"] *= training.keep_common_tokens(_VOCABULARY).cpu()[:, None]
     weights = fit(weights, training, Fitting(epochs=epochs))
     fit_copying(weights, training)
+    weights |= fit_critic(weights, mined_reviews(run, "train"))
     calibration = calibrate(weights, validation)
     assessment = calibration | assess(weights, calibration, validation)
     save(weights, assessment, run / "placer")

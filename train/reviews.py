@@ -1,7 +1,8 @@
-"""Reviewed places: whether a log is worth having there, and how it should read."""
+"""Model-labelled reviews of places: whether a log is worth having there, and how it should read."""
 
 import csv
 import re
+import zlib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -15,7 +16,6 @@ from lance_train.corpus import Repository
 from lance_train.data import fingerprint
 
 REVIEWS = Path(__file__).with_name("reviews.tsv")
-HIGHEST_WORTH = 3
 
 
 class Place(NamedTuple):
@@ -47,13 +47,20 @@ def reviews_of(repository: Repository) -> list[Review]:
     return _by_repository(REVIEWS).get(repository.name, [])
 
 
+def stamp_of(repository: Repository) -> str:
+    """Changes with its reviews, so that what is mined from them is mined afresh."""
+    return f"{zlib.crc32(repr(reviews_of(repository)).encode()):08x}"
+
+
 def reviewed_slots(project: Project, reviews: list[Review], taken: set[str]) -> Iterator[tuple[Slot, Review]]:
     """`taken` are the fingerprints of methods to leave out."""
     for review in reviews:
         place = review.place
         if place.method in taken or project.read(place.path) is None:
             continue
-        methods = (method for method in outline(project.unit(place.path)) if fingerprint(method) == place.method)
+        methods = (
+            method for method in outline(project.unit(place.path)) if fingerprint(method) == place.method
+        )
         if method := next(methods, None):
             for slot in slots_of(method):
                 if (method.blocks.index(slot.block), slot.gap) == (place.block, place.gap):

@@ -29,7 +29,7 @@ def save_bytes(target: Path, content: bytes) -> None:
         file.write(content)
 
 
-def save_arrays(target: Path, arrays: Mapping[str, Any]) -> None:
+def save_arrays(target: Path, arrays: Mapping[str, Any], compressed: bool = False) -> None:
     content = io.BytesIO()
-    np.savez(content, **arrays)
+    (np.savez_compressed if compressed else np.savez)(content, **arrays)
     save_bytes(target, content.getvalue())

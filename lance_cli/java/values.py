@@ -32,7 +32,7 @@ class Values(Chains):
     def type_of(self, expression: str) -> str | None:
         """As it is written: empty if inferred."""
         kind = self.printed_type(expression)
-        return kind and ("" if kind.is_guess else kind.written)
+        return None if kind is None else "" if kind.is_guess else kind.written
 
     def allows(self, expression: str) -> bool:
         return self.type_of(expression) is not None

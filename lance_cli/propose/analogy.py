@@ -1,6 +1,7 @@
 """Carries a statement over to other code, by swapping the names in which the two differ."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -39,7 +40,23 @@ def _swap_words(text: str, old: Words, new: Words, is_code: bool) -> str:
     return re.sub(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{'[ _]?'.join(old)})(?![a-z])", spell, text)
 
 
-def carried_over(statement: Statement, renamed: list[tuple[str, str]], still_here: set[str]) -> Statement:
+def _respelled(text: str, original: str, own_texts: Sequence[str]) -> str:
+    """`MySql`, from the name of a class, is `MySQL` if the file's messages write it so."""
+
+    def spell(found: re.Match[str]) -> str:
+        word = found[0]
+        if word in original:
+            return word
+        used = re.findall(rf"(?i)\b{word}\b", " ".join(own_texts))
+        is_only_a_capital = all(other[1:] == word[1:] for other in used)
+        return word if is_only_a_capital or word in used else str(used[0])
+
+    return re.sub(r"\b[A-Z][A-Za-z]+\b", spell, text)
+
+
+def carried_over(
+    statement: Statement, renamed: list[tuple[str, str]], still_here: set[str], own_texts: Sequence[str] = ()
+) -> Statement:
     """`renamed` pairs old names with new ones. Words that the new code has as well are left alone."""
     texts, values = statement.texts, statement.values
     for old, new in renamed:
@@ -52,4 +69,6 @@ def carried_over(statement: Statement, renamed: list[tuple[str, str]], still_her
         if (swap := _difference(old, new)) and not still_here.issuperset(swap[0]):
             texts = tuple(_swap_words(piece, *swap, is_code=False) for piece in texts)
             values = tuple(_swap_words(value, *swap, is_code=True) for value in values)
+    if texts != statement.texts:
+        texts = tuple(_respelled(piece, statement.template, own_texts) for piece in texts)
     return replace(statement, texts=texts, values=values)

@@ -19,6 +19,7 @@ from lance_cli.words import words
 
 _SHOWN_VALUES = 6
 SHOWN_EXEMPLARS = 2
+LIKE = 0.4  # without an exemplar as similar as this, the writer seldom finds the author's words
 
 
 class Brief:

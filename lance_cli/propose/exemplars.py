@@ -17,6 +17,7 @@ from lance_cli.words import words
 
 _WEIGHTS = {"k": 2.5, "K": 1.5, "h": 1.0, "H": 1.5, "m": 1.0, "M": 1.5, "c": 0.5, "C": 1.0, "o": 0.4}
 _WEIGHTS |= {"b": 0.8, "B": 1.5, "a": 0.8, "A": 1.5, "l": 0.6, "L": 1.2, "f": 0.3}
+_MOST_SPELLED = 60  # of a file's statements, which show how it spells a name
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +83,11 @@ class SiteIndex:
         scores = self._similarities(terms, path, own_sites)
         found: dict[object, Exemplar] = {}
         still_here = {word for term in terms if term[0] in "MCABL" for word in words(term[1:])}
+        own_texts = [site.statement.template for site in own_sites[:_MOST_SPELLED]]
         for number in _best(scores, 4 * count):
             site = self.sites[number] if number < len(self.sites) else own_sites[number - len(self.sites)]
             renamed = [(site.method_name, around.method_name), (site.class_name, around.class_name)]
-            adapted = carried_over(site.statement, renamed, still_here)
+            adapted = carried_over(site.statement, renamed, still_here, own_texts)
             if twin := found.get(key := adapted.message):
                 found[key] = replace(twin, repeats=twin.repeats + 1)
             elif len(found) < count:

@@ -25,7 +25,7 @@ while will with without won wrong
 # Words in one line stand for each other.
 _SYNONYMS = """
 remove delete drop evict purge clear
-create new make build construct generate
+create new make build built construct generate
 init initialize initialise setup
 close shutdown stop shut down terminate dispose destroy release
 get fetch retrieve obtain find lookup look load read query list
@@ -112,29 +112,32 @@ def subject(block: Block, gap: int) -> list[str]:
     return heads
 
 
+def stems(code: Iterable[str]) -> frozenset[str]:
+    return frozenset(stem(word) for piece in code for word in words(piece))
+
+
 def evidence(block: Block, gap: int) -> frozenset[str]:
-    return frozenset(stem(word) for head in subject(block, gap) for word in words(head))
+    return stems(subject(block, gap))
 
 
-def actions(block: Block, gap: int) -> frozenset[str]:
+def actions(heads: Iterable[str]) -> frozenset[str]:
     """The stems of what is done there: all but the names of variables."""
-    doing = (_VARIABLE.sub(" ", head) if "(" in head or "=" in head else head for head in subject(block, gap))
-    return frozenset(stem(word) for code in doing for word in words(code))
+    return stems(_VARIABLE.sub(" ", head) if "(" in head or "=" in head else head for head in heads)
 
 
-def unknown(said: Iterable[str], stems: frozenset[str]) -> list[str]:
+def unknown(said: Iterable[str], known: frozenset[str]) -> list[str]:
     return [
         word
         for word in said
-        if (root := stem(word)) not in stems
+        if (root := stem(word)) not in known
         and root not in _NEUTRAL
-        and stems.isdisjoint(_ALIKE.get(root, ()))
+        and known.isdisjoint(_ALIKE.get(root, ()))
     ]
 
 
-def ungrounded(statement: Statement, stems: frozenset[str]) -> list[str]:
+def ungrounded(statement: Statement, near: frozenset[str]) -> list[str]:
     """The words of a message that name something which the code does not."""
-    known = stems.union(stem(word) for value in statement.values for word in words(value))
+    known = near | stems(statement.values)
     return unknown((word for piece in statement.texts for word in words(piece) if not word.isdigit()), known)
 
 
@@ -143,10 +146,7 @@ def is_about_this_place(statement: Statement, around: Situation) -> bool:
     own = [around.header, *around.before, *around.after] if around.kind != "method" else []
     own += around.lead_in if around.kind == "catch" else ()
     close = [*own, *around.before, *around.after, around.method_name, around.class_name, *statement.values]
-    close_stems, own_stems = (
-        {stem(word) for head in heads for word in words(head)} for heads in (close, own)
-    )
     text = re.sub(r"^(?:\[[^\]]*\] ?)+", "", statement.template)
     said = {stem(word) for word in words(text)} - _NEUTRAL
     is_in_a_branch = around.kind in ("then", "else", "case")
-    return close_stems.issuperset(said) and not (is_in_a_branch and own_stems.isdisjoint(said))
+    return stems(close).issuperset(said) and not (is_in_a_branch and stems(own).isdisjoint(said))

@@ -51,6 +51,8 @@ class Model:
             self.placer = Placer.load(folder / PLACER_FILE)
         except (OSError, ValueError, KeyError, TypeError, EOFError, BadZipFile) as error:
             raise not_a_model(folder, error) from error
+        if "review" not in self.placer.weights:
+            raise not_a_model(folder, "its placer has no critic")
 
     def start_loading_writer(self) -> Future[Writer]:
         """In a thread, while the caller prepares what it is to read."""

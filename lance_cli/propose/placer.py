@@ -39,8 +39,8 @@ class Placer:
         with np.load(path) as stored:
             return cls({name: stored[name].astype(np.float32) for name in stored.files})
 
-    def embed(self, bags: Array) -> Array:
-        return np.ones(bags.shape[-1], np.float32) @ self.weights["embedding"].take(bags, 0)
+    def embed(self, bags: Array, table: str = "embedding") -> Array:
+        return np.ones(bags.shape[-1], np.float32) @ self.weights[table].take(bags, 0)
 
     def describe(self, bags: Array, habits: Array) -> Array:
         """Each slot by itself."""
@@ -87,6 +87,13 @@ class Placer:
     def copy(self, signs: Array) -> Array:
         """For each exemplar, the log-odds that its message is exactly the one to write."""
         return self._layer("copy_score", self._layer("copy", signs).clip(min=0))[:, 0]
+
+    def review(self, bags: Array, no_habits: Array, sketched: Array) -> Array:
+        """What a reviewer would say to a log in the slot, from the code alone: see `Opinion`."""
+        code = self.embed(bags).reshape(*bags.shape[:-2], -1)
+        hidden = self._layer("review", _normalised(self.describe(bags, no_habits)))
+        hidden = hidden + self._layer("review_code", _normalised(code)) + self.embed(sketched, "review_words")
+        return self._layer("review_score", hidden.clip(min=0))
 
     def _layer(self, name: str, inputs: Array) -> Array:
         return inputs @ self.weights[name] + self.weights[f"{name}_bias"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -22,8 +23,10 @@ from lance_cli.propose.situation import situation
 if TYPE_CHECKING:
     from lance_cli.edit.editor import Editor
 
-_WORTH_RESCORING = 0.15  # below this, logs added to other files cannot lift a block over the threshold
-_WORTH_READING = 0.25  # nor can the rest of the method
+# Shares of the threshold:
+_WORTH_RESCORING = 0.3  # below this, logs added to other files cannot lift a block over it
+_WORTH_READING = 0.45  # nor can the rest of the method
+_WORTH_REVIEWING = 0.3  # a block further from what it needs is not even a near miss
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,10 +67,17 @@ class Placing:
             self._latest = unit, FileHabits(outline(unit), digest, self._habits)
         return self._latest[1]
 
-    def _placement(self, slot: Slot, scores: Scores, reason: str) -> Placement:
+    def _placement(self, slot: Slot, scores: Scores, reason: str, is_unasked: bool = False) -> Placement:
         file, around = scores.file, situation(slot.block, slot.gap)
         exemplars = self._habits.index.nearest(around, slot.method.unit.path, file.digest.sites, NEIGHBOURS)
-        chances = scores.levels(slot, exemplars) | {guarded_level(slot.block): 1.0}
+        chances = scores.levels(slot, exemplars)
+        if is_unasked:
+            chances = {
+                level: chances[level] * math.exp(logit)
+                for level, logit in scores.opinion(slot).levels.items()
+            }
+        if guarded := guarded_level(slot.block):
+            chances[guarded] = math.inf
         levels = tuple(sorted(self._editor.levels(slot), key=lambda level: -chances[level]))
         return Placement(
             slot,
@@ -161,6 +171,9 @@ class Placing:
                 if quiet.is_covered(block, logged):
                     continue
                 needed = quiet.needed_confidence(block, bool(scores.logs), threshold)
+                if confidence > _WORTH_REVIEWING * needed:
+                    welcome = scores.opinion(scores.ranked_in(block)[0]).welcome
+                    needed = quiet.needed_confidence(block, bool(scores.logs), threshold, welcome)
                 if confidence < needed:
                     self.missed[block] = confidence * threshold / needed
                 is_swallowing = block in swallowing
@@ -170,13 +183,13 @@ class Placing:
                 if slot is None or not is_open(slot) or not self._suits(slot, scores, levels):
                     continue
                 owner = block.method.owner.top_level
-                if confidence >= threshold or owner in plan.given_a_logger or self._editor.has_logger(slot):
+                if confidence >= needed or owner in plan.given_a_logger or self._editor.has_logger(slot):
                     reason = (
                         "The exception is swallowed without a trace."
                         if is_swallowing
                         else "Code like this usually logs."
                     )
-                    plan.chosen[block] = self._placement(slot, scores, reason)
+                    plan.chosen[block] = self._placement(slot, scores, reason, is_unasked=True)
                     plan.given_a_logger.add(owner)
                     logged.add(block)
                     self.missed.pop(block, None)

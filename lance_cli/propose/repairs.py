@@ -1,7 +1,7 @@
 """Ways to mend a statement that does not pass as it is, or that reads badly."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,6 +11,7 @@ from lance_cli.propose.verbs import VERBS
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
+MENDED = 0.3  # what is left of a wording's chance once a part is cut or changed
 _SENTENCE_WORDS = 3
 _HOLE = "\0"
 _TRAILING_CLAUSE = re.compile(r"(?:[,;.]| -) [^,;.]+\.*$")
@@ -19,7 +20,7 @@ _TRAILING_LABEL = re.compile(
 )
 _TAG = re.compile(r"^\[[^\]]*\]")
 _LABELLED_HOLE = re.compile(
-    r"(?:,? (?:for|of|with|at|in|on|from|to|and|after|using)(?: \w+){0,2}:?"
+    r"(?:(?<!ailed)(?<!nable),? (?:for|of|with|at|in|on|from|to|and|after|using)(?: \w+){0,2}:?"
     r"|[,;.] ?[\w ]{1,24}[=:]| \w+ ?=|[:|-])? ?"
     r"(?:'\0'|\"\0\"|\[\0\]|\(\0\)|\0)(?: ?ms\b)?"
 )
@@ -54,11 +55,11 @@ def words_after_tag(statement: Statement) -> tuple[str, ...]:
     return words(_TAG.sub("", statement.template))
 
 
-def shorter_forms(statement: Statement, values: Values) -> Iterator[Statement]:
+def shorter_forms(statement: Statement, allows: Callable[[str], bool]) -> Iterator[Statement]:
     """The statement, then without refused values and last clauses, as long as the rest is a sentence."""
     yield statement
     for index in reversed(range(len(statement.values))):
-        if not values.allows(statement.values[index]):
+        if not allows(statement.values[index]):
             statement = _without_value(statement, index)
     if len(words_after_tag(statement)) >= _SENTENCE_WORDS - bool(statement.values):
         yield from _cut_short(statement)
@@ -102,14 +103,23 @@ def tidied(statement: Statement) -> Statement:
     return replace(statement, texts=tuple(whole.split(_HOLE)), values=values)
 
 
-def is_garbled(statement: Statement) -> bool:
+def _is_stutter(first: str, second: str) -> bool:
+    """ "Connection for connector" is none."""
+    return stem(first) == stem(second) and (first == second or not second.endswith(("er", "or")))
+
+
+def is_garbled(statement: Statement, code_verbs: Collection[str] = ()) -> bool:
     """Whether it stutters, breaks off, leaves a bracket open, or makes a verb of a noun."""
     text = statement.template
-    said = [stem(word) for word in words(text) if word not in ("for", "the", "of", "with", "to")]
+    said = [word for word in words(text) if word not in ("for", "the", "of", "with", "to")]
     return (
         (len(text.split()) < 2 and not statement.values)
-        or any(first == second for first, second in pairwise(said))
+        or any(_is_stutter(*pair) for pair in pairwise(said))
         or bool(_DANGLING.search(text.rstrip(" .:")))
         or any(text.count(opening) != text.count(closing) for opening, closing in ("()", "[]"))
-        or any(verb not in VERBS and verb != "be" for verb in _ATTEMPT.findall(text) if verb.islower())
+        or any(
+            verb not in VERBS and verb not in (*code_verbs, "be")
+            for verb in _ATTEMPT.findall(text)
+            if verb.islower()
+        )
     )

@@ -11,6 +11,7 @@ import numpy as np
 from lance_cli.java.blocks import is_hollow
 from lance_cli.java.outline import Block
 from lance_cli.java.slots import Slot
+from lance_cli.propose.critic import Opinion, opinion
 from lance_cli.propose.exemplars import Exemplar
 from lance_cli.propose.features import HABITS, LEVEL_EVIDENCE, LOG_SIGNS, FileHabits, Log, log_signs
 from lance_cli.propose.model import Model
@@ -35,14 +36,17 @@ def logs_by_slot(slots: Sequence[Slot]) -> list[tuple[int, Log]]:
 class Scores:
     """Each answer is worked out when it is first asked for."""
 
-    def __init__(self, slots: list[Slot], model: Model, file: FileHabits, bags: Array = None) -> None:
+    def __init__(
+        self, slots: list[Slot], model: Model, file: FileHabits, earlier: Scores | None = None
+    ) -> None:
         self.slots, self.file, self._model, self._placer = slots, file, model, model.placer
-        self._bags = tokens_of(slots) if bags is None else bags
+        self._bags: Array = earlier._bags if earlier else tokens_of(slots)
+        self._opinions: dict[Slot, Opinion] = earlier._opinions if earlier else {}
         self._described = self._placer.describe(self._bags, file.habits(slots))
 
     def under(self, file: FileHabits) -> Scores:
         """The same method under other habits."""
-        return Scores(self.slots, self._model, file, self._bags)
+        return Scores(self.slots, self._model, file, self)
 
     @cached_property
     def rough_confidence(self) -> float:
@@ -67,6 +71,11 @@ class Scores:
         evidence = self.file.level_evidence(slot, exemplars)
         logits = self._placer.level(self._with_logs[self._indexes[slot.block][slot]], evidence)
         return dict(zip(LEVELS, _softmax(logits).tolist(), strict=True))
+
+    def opinion(self, slot: Slot) -> Opinion:
+        if slot not in self._opinions:
+            self._opinions[slot] = opinion(slot, self._bags[self._indexes[slot.block][slot]], self._placer)
+        return self._opinions[slot]
 
     def usual_level(self, slot: Slot, among: Iterable[str]) -> str | None:
         """From the code alone, so that no added log can change it."""

@@ -24,6 +24,8 @@ _SAYS_NOTHING = re.compile(
 _VALUE = re.compile(r"(?<![\w$.])(?:this\.)?([a-z_][\w$]*)(\(\))?((?:\.\w+\(\)){0,2})(?![\w$(])")
 _CONSTANT = re.compile(r"(?<![\w$.])[A-Z][A-Z\d]+(?:_[A-Z\d]+)+\b")
 _IDENTITY = re.compile(r"(?:^|[a-z](?=[A-Z]))(?i:id|name|path|address|topic)$")
+# Such a string may be a one-time code or a whole letter, though its name does not say so.
+_OPAQUE = re.compile(r"(?i)(?<!error)(?<!status)code(?:\(\))?$|template|content|html")
 _CONNECTS = re.compile(r"(?i)mongo|jdbc|sql|redis|amqp|rabbit|ldap|datasource|database|connect")
 
 
@@ -75,7 +77,12 @@ def shortlist(slot: Slot, around: Situation) -> list[str]:
     """Those that the closest code uses come first."""
     block, values = slot.block, slot.values()
     tried = [step.head for step in tried_steps(block.catch or block)[:12]]
-    close = [*around.lead_in * (around.kind == "catch"), *around.after[:1], *around.before[::-1], around.header]
+    close = [
+        *around.lead_in * (around.kind == "catch"),
+        *around.after[:1],
+        *around.before[::-1],
+        around.header,
+    ]
     close += [*tried, *around.lead_in, *around.after[1:]]
     outer = [outer.header for outer in islice(block.enclosing(), 1, 5)]
     parameters = re.findall(r"(\w+)\s*[,)]", slot.method.blocks[0].header)
@@ -93,5 +100,6 @@ def shortlist(slot: Slot, around: Situation) -> list[str]:
     # A variable that the failed code was to fill tells nothing.
     for idle in ("this", *re.findall(r"(\w+) = ", " ".join(tried))):
         candidates.pop(idle, None)
-    telling = (value for value in _telling(candidates, values) if not may_hold_password(value, around))
+    safe = (value for value in _telling(candidates, values) if not may_hold_password(value, around))
+    telling = (value for value in safe if values.type_of(value) != "String" or not _OPAQUE.search(value))
     return list(dict.fromkeys(telling))[:_LISTED]

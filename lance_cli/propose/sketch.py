@@ -9,6 +9,7 @@ from lance_cli.java.blocks import comment_in, comments, exit_of
 from lance_cli.java.outline import Block, Step
 from lance_cli.java.secrets import is_secret_name
 from lance_cli.java.slots import Slot
+from lance_cli.propose.grounding import subject
 from lance_cli.propose.phrasing import code_words, value_words
 from lance_cli.propose.situation import attempts, gist, lead_text, tried_steps
 from lance_cli.words import words
@@ -19,16 +20,21 @@ _EXCEPTION = re.compile(r"(?<=\w)(?:Exception|Error)\b")
 
 
 def remark(slot: Slot) -> str:
-    """The closest comment as words, if it is prose and not about a secret."""
+    """The closest comment as words, if it is prose, and neither it nor its code names a secret."""
     block = slot.block
     found = [comment_in(block, slot.gap), comment_in(block, 0)]
     found += [] if block.steps else [text.strip("/* ") for text in comments(block)]
-    found += [comment_in(block.parent, block.position)] if block.parent else []
-    comment = next(filter(None, found), "")[:200]
-    said, extra = words(comment), slot.values().secret_names
+    found += (
+        [comment_in(block.parent, block.position)]
+        if block.parent and block.kind not in ("else", "case")
+        else []
+    )
+    if not (comment := next(filter(None, found), "")[:200]) or _IS_CODE.search(comment):
+        return ""
+    said = words(" ".join([comment, *subject(block, slot.gap)]))
     phrases = (" ".join(said[start : start + size]) for start in range(len(said)) for size in (1, 2))
-    is_unfit = _IS_CODE.search(comment) or any(is_secret_name(phrase, extra) for phrase in phrases)
-    return "" if is_unfit else " ".join(said[:_REMARK_WORDS])
+    is_secret = any(is_secret_name(phrase, block.unit.project.secret_names) for phrase in phrases)
+    return "" if is_secret else " ".join(words(comment)[:_REMARK_WORDS])
 
 
 def _code(code: str, size: int, keep_types: bool = False) -> str:
@@ -87,19 +93,24 @@ def _sequel(block: Block) -> str:
     return ""
 
 
-def sketch(slot: Slot, offered: Sequence[str], level: str) -> str:
+def sections(slot: Slot) -> dict[str, str]:
+    """The code around a slot as words, in the order in which it runs. Some parts are empty."""
     block, gap, method = slot.block, slot.gap, slot.method
     outer = [around for around in islice(block.enclosing(), 1, 4) if around.kind not in ("try", "method")]
     after = [_step(step, size) for step, size in zip(block.steps[gap : gap + 3], (18, 9, 6), strict=False)]
-    sections = [
-        f"describe {level} {' '.join(words(method.owner.nearest_name)[-4:])}: {' '.join(words(method.name)[:8])}",
-        " ".join(_opening(outer[0]).split()[:10]) if outer else "",
-        "; ".join(_lead_in(block, gap)),
-        f"in {_opening(block)}",
-        (comment := remark(slot)) and f"note {comment}",
-        f"{'; '.join(_before(block.steps, gap, (16, 8, 5)))} @ {'; '.join(after)}".strip(),
-        _other_branch(block),
-        _sequel(block),
-        "{ " + ", ".join(map(value_words, offered)),
-    ]
-    return " | ".join(filter(None, sections))
+    names = words(method.owner.nearest_name)[-4:], words(method.name)[:8]
+    return {
+        "names": ": ".join(map(" ".join, names)),
+        "outer": " ".join(_opening(outer[0]).split()[:10]) if outer else "",
+        "lead-in": "; ".join(_lead_in(block, gap)),
+        "opening": f"in {_opening(block)}",
+        "remark": (comment := remark(slot)) and f"note {comment}",
+        "block": f"{'; '.join(_before(block.steps, gap, (16, 8, 5)))} @ {'; '.join(after)}".strip(),
+        "other branch": _other_branch(block),
+        "sequel": _sequel(block),
+    }
+
+
+def sketch(slot: Slot, offered: Sequence[str], level: str) -> str:
+    code = " | ".join(filter(None, sections(slot).values()))
+    return f"describe {level} {code} | {{ {', '.join(map(value_words, offered))}"

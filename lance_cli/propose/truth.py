@@ -13,7 +13,8 @@ from lance_cli.java.slots import Slot
 from lance_cli.propose import grounding
 from lance_cli.propose.exemplars import Exemplar
 from lance_cli.propose.grounding import stem
-from lance_cli.propose.situation import polarity
+from lance_cli.propose.situation import calls_in, polarity
+from lance_cli.propose.sketch import remark
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
@@ -34,20 +35,27 @@ _ACTION = re.compile(
     r"\b(?:(?:fail\w*|unable|trying|about) to|(?:could|can) ?not|(?:couldn|can) t) (\w+)"
     r"|(?:^|\b(?:error|exception|while|when|successfully) )(\w{2,}(?:ing|ed))\b"
 )
+_ATTEMPT = re.compile(r"(?i)(?:failed to|unable to|could not|cannot|error(?: while)?) ([a-z]+)")
+_COMPARES = re.compile(r"[<>]|[=!]= (?!null)|&&|\|\|")
+_WAITED_IN_VAIN = re.compile(r"^\(!.*\b(?:await\w*|tryLock|tryAcquire|waitFor)\(")
 _NEGATIVE_TEST = re.compile(
     r"(?i)!|[<>=]=?|null|empty|blank|missing|absent|no[nt]?(?-i:[A-Z_]|\b)|without|un[a-z]+ed"
 )
 _TROUBLE = re.compile(r"(?i)fail|error|exception|throwable|invalid|reject|abort|timeout|cause|fatal|problem")
 _LOOKS_BACK = re.compile(r"(?i)^(?:on|after|post|handle|notify)|ed$|complet|success|done|finish")
+_NO_VERB = re.compile(
+    r"^(?:is|has|can|on|to|as|of|new|do|pre|post|next|for|with|from|value|internal)$|ed$|[^s]s$"
+)
+_TIMED = grounding.stems(["timeout"])
 _STATES = frozenset(
     {"called", "received", "requested", "invoked", "failed", "started", "entered", "required"}
 )
 
 
-def _stems(steps: Sequence[Step]) -> set[str]:
+def _stems(steps: Sequence[Step]) -> frozenset[str]:
     heads = [step.head for step in steps]
     heads += [inner.head for step in steps for block in step.blocks for inner in block.steps[:10]]
-    return {stem(word) for head in heads for word in words(head)}
+    return grounding.stems(heads)
 
 
 def _general_words(exemplar: Exemplar) -> list[str]:
@@ -75,7 +83,7 @@ class Truth:
         )
         if len(set(statement.values)) < len(statement.values):
             return "repeats a value"
-        if any(secret in f" {' '.join(words(statement.template))} " for secret in self._secrets):
+        if self.repeats_a_secret(statement):
             return "repeats a literal that may be a secret"
         if not self._claimable.issuperset(grounding.ungrounded(statement, self._evidence)):
             return "names something that is not there"
@@ -86,7 +94,7 @@ class Truth:
         if (_FAILURE.search(said) or _ABSENCE.search(said)) and not self._may_have_failed:
             return "reports a failure on the path of success"
         if (
-            _SUCCESS.search(said)
+            _SUCCESS.search(said.partition(" while ")[0])
             and not _FAILURE.search(said)
             and (self._polarity == "catch" or self._is_before_the_work)
         ):
@@ -101,29 +109,71 @@ class Truth:
             return "has the wrong tense"
         return None
 
+    def repeats_a_secret(self, statement: Statement) -> bool:
+        """All of such a literal, or a word that the code has nowhere else."""
+        if not self._secrets:
+            return False
+        said = words(statement.template)
+        own_words = grounding.unknown(said, grounding.stems(map(syntax.bare_code, self._subject)))
+        return any(
+            f" {' '.join(secret)} " in f" {' '.join(said)} " or not set(secret).isdisjoint(own_words)
+            for secret in self._secrets
+        )
+
+    def guesses_a_failure(self, statement: Statement) -> bool:
+        """Outside a catch, "Failed to send" needs the failing side of a test of it, or a word of trouble."""
+        branch, attempt = self._branch, _ATTEMPT.match(statement.template)
+        if self._block.catch or not (attempt or statement.template.startswith("No ")):
+            return False
+        is_test = branch.kind in ("then", "else")
+        if is_test and _TROUBLE.search(branch.header):
+            return bool(attempt) and self._polarity == "absent" and not _COMPARES.search(branch.header)
+        if self._polarity == "present" and not _COMPARES.search(branch.header):
+            return bool(attempt) or branch.kind == "else"
+        near = [branch.method.name, *(step.head for step in self._block.steps[self._gap : self._gap + 3])]
+        if attempt is None or _TROUBLE.search(" ".join(near)) or "success" in branch.header.lower():
+            return False
+        earlier = branch.parent.steps[max(0, branch.position - 2) : branch.position] if branch.parent else []
+        tested = [branch.header, *(step.head for step in earlier)]
+        done = grounding.stems(call for head in tested for call in calls_in(head))
+        return not is_test or bool(grounding.unknown([attempt[1]], done))
+
+    @cached_property
+    def verbs(self) -> set[str]:
+        """The first words of the method's name, and of the calls nearby that act on something."""
+        names = [self._block.method.name, *(call for head in self._subject for call in calls_in(head))]
+        phrases = (words(name) for name in names if name[:1].islower())
+        return {phrase[0] for phrase in phrases if len(phrase) > 1 and not _NO_VERB.search(phrase[0])}
+
+    @cached_property
+    def _subject(self) -> list[str]:
+        return grounding.subject(self._block, self._gap)
+
     @cached_property
     def _evidence(self) -> frozenset[str]:
         """The code near the slot, and the types of the fields and locals that it uses."""
-        near = grounding.evidence(self._block, self._gap)
+        has_timed_out = self._branch.kind == "then" and _WAITED_IN_VAIN.search(self._branch.header)
+        near = grounding.stems([*self._subject, remark(self._slot), "timeout" if has_timed_out else ""])
         in_scope = islice(
             (entry for entry in self._slot.point.scope if isinstance(entry, Variable)), _VARIABLES
         )
         variables = [*in_scope, *self._block.method.owner.fields.values()]
         used = (variable for variable in variables if near.issuperset(map(stem, words(variable.name))))
-        return near.union(stem(word) for variable in used for word in words(variable.type))
+        return near | grounding.stems(variable.type for variable in used)
 
     @cached_property
-    def _secrets(self) -> list[str]:
+    def _secrets(self) -> list[tuple[str, ...]]:
         """Literals nearby that stand beside a secret's name, as words. The writer has read them."""
         extra, found = self._slot.values().secret_names, []
-        for head in grounding.subject(self._block, self._gap):
-            literals = re.findall(syntax.STRING, head)
-            names = syntax.IDENTIFIER.findall(syntax.bare_code(head)) if literals else ()
+        for head in self._subject:
+            literals = re.findall(rf"{syntax.STRING}|\b\d{{3,}}", head)
+            names = syntax.IDENTIFIER.findall(syntax.bare_code(head)) if literals else []
+            names += [self._block.method.name] * ("return" in names)
             if any(ends_in_secret_name(" ".join(words(name)), extra) for name in names) or any(
                 is_secret_name(literal, extra) for literal in literals
             ):
                 found += [literal for literal in literals if not is_secret_name(literal, extra)]
-        return [f" {' '.join(words(literal))} " for literal in found if words(literal)]
+        return list(filter(None, map(words, found)))
 
     def _is_said_already(self, statement: Statement) -> bool:
         """In this block, in one around it, or in another branch of the same `if`."""
@@ -146,7 +196,11 @@ class Truth:
     def _foreign_actions(self, said: str) -> list[str]:
         """A variable called `archive` is no ground for "Failed to archive"."""
         verbs = [verb for found in _ACTION.findall(said) for verb in found if verb]
-        return grounding.unknown(verbs, grounding.actions(self._block, self._gap)) if verbs else []
+        return (
+            grounding.unknown(verbs, grounding.actions(self._subject) | (self._evidence & _TIMED))
+            if verbs
+            else []
+        )
 
     @cached_property
     def _may_have_failed(self) -> bool:

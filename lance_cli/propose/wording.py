@@ -5,18 +5,21 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from lance_cli import quiet
 from lance_cli.java import syntax
 from lance_cli.java.blocks import caught_name
 from lance_cli.propose import grounding, phrasing, plain, repairs
-from lance_cli.propose.brief import SHOWN_EXEMPLARS, Brief
+from lance_cli.propose.brief import LIKE, SHOWN_EXEMPLARS, Brief
+from lance_cli.propose.describing import Describing
 from lance_cli.propose.exemplars import Site
 from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement
-from lance_cli.propose.shortlist import is_machinery
+from lance_cli.propose.shortlist import is_machinery, shortlist
+from lance_cli.propose.sketch import sketch
 from lance_cli.propose.truth import Truth
 from lance_cli.propose.writer import Wording
 from lance_cli.statement import Statement
@@ -26,18 +29,20 @@ from lance_cli.words import words
 _BEAM = 4
 # Where authors all but never log, a borrowed or written message is seldom truer than a plain one.
 _HARDLY_LOGGED = 0.02
+_LIKELY_LOGGED = 0.3  # below this, the writer is asked only once
 # Each is a chance that a wording is exactly the author's.
 _SETTLED = 0.25  # the writer need not be asked
 _WORTH_BELIEVING = 0.25  # its claims need no further evidence, and its style is the project's
 _WORTH_COPYING = 0.04
 _WORTH_KEEPING_WHOLE = 0.03  # below this, it is tidied and judged by how it reads
 _EXPLAINED = 0.05  # what a sentence of the code's own counts for
+_DESCRIBED = 0.06  # the writer's best description
 _RESTATED = 0.008  # and a plain one that says what happened
+_WORTH_DESCRIBING, _WORTH_DESCRIBING_A_CATCH = 0.04, 0.012  # unasked; below these, too many are false
 _WORTH_SAYING_UNASKED = 0.06
 _WORTH_SAYING = 0.015  # below this, the writer is guessing
 _WORTH_SAYING_IN_A_CATCH = 0.003  # where it can hardly mistake what has happened
 
-_MENDED = 0.3  # what is left of a wording's chance once a part is cut or changed
 _NAMES_A_VALUE = 3.0  # how much more an unsure wording is worth for saying which thing it is about
 _SIMPLE_TYPE = re.compile(
     r"String|(?i:int|long|short)|Integer|Path|File|UR[IL]|UUID|Duration|\w*(?:Id|Name|Type|State|Status)"
@@ -63,18 +68,51 @@ class Draft:
         for chance, exemplar in brief.ranked:
             if chance >= (_WORTH_BELIEVING if is_guesswork else _WORTH_COPYING):
                 self._consider(exemplar.statement, chance)
-        self.is_settled = is_guesswork or max(self._worth.values(), default=0) >= _SETTLED
+        self._is_guesswork, self._may_ask = is_guesswork, True
         if explanation := plain.own_explanation(brief.around, self._level):
             self._consider(explanation, _EXPLAINED)
 
-    @property
-    def source(self) -> str:
-        return self._brief.source(self._level)
+    @cached_property
+    def _shortlist(self) -> list[str]:
+        return shortlist(self.placement.slot, self._brief.around)
 
-    def consider_written(self, wordings: Sequence[Wording]) -> None:
+    def _lacks(self, worth: float) -> bool:
+        return not self._is_guesswork and max(self._worth.values(), default=0) < worth
+
+    def to_imitate(self) -> str | None:
+        """What the writer needs to guess the author's own words, if that is worth trying."""
+        is_like = any(exemplar.similarity >= LIKE for exemplar in self.placement.exemplars)
+        is_likely = self.placement.confidence >= _LIKELY_LOGGED
+        is_worth_trying = self.is_forced and (is_like or is_likely) and self._lacks(_SETTLED)
+        return self._brief.source(self._level) if is_worth_trying else None
+
+    def to_describe(self) -> str | None:
+        """What it needs to say in its own words what happens, if nothing better has been found."""
+        is_wanted = self._may_ask and self._lacks(_DESCRIBED)
+        return sketch(self.placement.slot, self._shortlist, self._level) if is_wanted else None
+
+    def consider_imitations(self, wordings: Sequence[Wording]) -> None:
+        self._may_ask = self.placement.confidence >= _LIKELY_LOGGED
+        for statement, chance in self._decoded(wordings, self._brief.offered):
+            self._consider(statement, chance)
+
+    def consider_descriptions(self, wordings: Sequence[Wording]) -> None:
+        describing = Describing(self.placement.slot, self._shortlist, self._truth)
+        decoded = self._decoded(wordings, self._shortlist)
+        unasked = _WORTH_DESCRIBING_A_CATCH if self._brief.around.kind == "catch" else _WORTH_DESCRIBING
+        least = 0 if self.is_forced else unasked
+        written = (
+            (self._with_exception(statement), chance) for statement, chance in decoded if chance >= least
+        )
+        for statement, merit in describing.ranked(written).items():
+            self._worth[statement] = self._worth.get(statement, 0.0) + _DESCRIBED * merit
+
+    def _decoded(
+        self, wordings: Sequence[Wording], offered: Sequence[str]
+    ) -> Iterator[tuple[Statement, float]]:
         brief, around = self._brief, self._brief.around
         heads = [
-            *brief.offered,
+            *offered,
             *self._values.local_names()[:40],
             *around.before,
             *around.after,
@@ -84,7 +122,7 @@ class Draft:
         names = [*syntax.IDENTIFIER.findall(" ".join(heads)), *brief.slot.method.owner.visible_fields]
         for wording in wordings:
             if statement := phrasing.decode_message(wording.text, self._level, names):
-                self._consider(statement, math.exp(wording.log_probability))
+                yield statement, math.exp(wording.log_probability)
 
     def statements(self) -> Iterator[Statement]:
         """The best first, and last a plain one that only restates the code."""
@@ -112,8 +150,8 @@ class Draft:
     def _consider(self, candidate: Statement, chance: float) -> None:
         given = self._with_exception(replace(candidate, level=self._level))
         mended = repairs.with_values_at_hand(given, self._values, self._brief.offered)
-        for form in repairs.shorter_forms(mended, self._values):
-            left = chance if form == given else chance * _MENDED
+        for form in repairs.shorter_forms(mended, self._values.allows):
+            left = chance if form == given else chance * repairs.MENDED
             if form != mended or not self._may_stay_whole(form, left):
                 form = repairs.tidied(form)
                 if not self._reads_well(form, chance):
@@ -165,10 +203,18 @@ class Draft:
         return replace(renamed, throwable=name if is_passed else None)
 
 
+def _written(
+    drafts: Sequence[Draft], source_of: Callable[[Draft], str | None], model: Model, count: int
+) -> Iterator[tuple[Draft, list[Wording]]]:
+    if asked := {draft: source for draft in drafts if (source := source_of(draft))}:
+        yield from zip(asked, model.writer.write([*asked.values()], count), strict=True)
+
+
 def complete(drafts: Sequence[Draft], model: Model) -> None:
-    """Default mode has few statements to word, so it can afford several wordings for each."""
+    for draft, wordings in _written(drafts, Draft.to_imitate, model, 1):
+        draft.consider_imitations(wordings)
+    # Default mode has few statements to word, so it can afford several wordings for each.
     for is_forced, count in ((True, 1), (False, _BEAM)):
-        if asked := [draft for draft in drafts if draft.is_forced == is_forced and not draft.is_settled]:
-            written = model.writer.write([draft.source for draft in asked], count)
-            for draft, wordings in zip(asked, written, strict=True):
-                draft.consider_written(wordings)
+        alike = [draft for draft in drafts if draft.is_forced == is_forced]
+        for draft, wordings in _written(alike, Draft.to_describe, model, count):
+            draft.consider_descriptions(wordings)

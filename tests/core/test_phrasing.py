@@ -40,3 +40,10 @@ def test_an_exemplar_is_carried_over_by_analogy(text, value, expected):
     renamed = [("findDeviceById", "findEntityViewById")]
     adapted = carried_over(Statement("info", (text, ""), (value,)), renamed, set())
     assert (adapted.texts[0], adapted.values[0]) == expected
+
+
+@pytest.mark.parametrize(("own", "spelled"), [("Reading MySQL log", "MySQL"), ("Reading log", "MySql")])
+def test_a_name_that_is_carried_over_is_spelled_as_the_file_does(own, spelled):
+    renamed = [("MariaDbReader", "MySqlReader")]
+    adapted = carried_over(Statement("info", ("Connected to MariaDB",)), renamed, set(), [own])
+    assert adapted.template == f"Connected to {spelled}"

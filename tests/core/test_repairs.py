@@ -56,7 +56,7 @@ def test_garbled_wordings_are_told_from_sentences(template, is_garbled):
 )
 def test_a_refused_value_goes_with_its_label(template, expected):
     slot, _ = slot_of_log('void f(int count) { log.info("x"); }')
-    forms = repairs.shorter_forms(said(template, "gone", "count"), slot.values())
+    forms = repairs.shorter_forms(said(template, "gone", "count"), slot.values().allows)
     assert list(forms)[1] == said(expected, "count")
 
 

@@ -1,10 +1,16 @@
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from core_support import PATH, java_class, project_of, slot_of_log, suggestions, written
 
+from lance_cli import quiet
 from lance_cli.errors import LanceError
 from lance_cli.java.outline import outline
+from lance_cli.propose.critic import opinion
+from lance_cli.propose.model import DEFAULT_MODEL, Model
+from lance_cli.propose.tokens import tokens_of
 from lance_cli.settings import Settings
 from lance_cli.suggest import Request, Suggester
 
@@ -156,3 +162,25 @@ def test_a_key_made_from_an_object_with_a_password_is_a_secret(field, is_allowed
     member = 'void f(Link link) { String uniqueId = Keys.of(link); log.info("x"); }'
     slot, _ = slot_of_log(f"{member} static class Link {{ String {field}; }}")
     assert slot.values().allows("uniqueId") == is_allowed
+
+
+@pytest.mark.parametrize("welcome", [-50, -1, 0, 1, 50])
+def test_the_critic_never_lowers_the_threshold_nor_overrules_a_firm_habit(welcome):
+    slot, _ = slot_of_log('void f() { log.info("x"); }')
+    assert 0.25 <= quiet.needed_confidence(slot.block, False, 0.25, welcome) < 0.8
+
+
+def test_the_critic_wants_a_lost_failure_logged_and_not_a_routine_step():
+    def welcome(member):
+        slot, _ = slot_of_log(member)
+        return opinion(slot, tokens_of([slot])[0], Model(DEFAULT_MODEL).placer).welcome
+
+    routine = welcome('int twice(int size) { log.info("x"); return 2 * size; }')
+    assert routine < 0 < welcome(catching('(IOException e) { log.info("x"); }'))
+
+
+def test_a_placer_without_a_critic_is_refused(tmp_path):
+    shutil.copy(DEFAULT_MODEL / "model.json", tmp_path)
+    np.savez(tmp_path / "placer.npz", embedding=np.zeros((1, 1)))
+    with pytest.raises(LanceError, match="no critic"):
+        Model(tmp_path)

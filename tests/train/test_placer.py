@@ -74,3 +74,17 @@ def test_the_placer_learns_a_small_set():
     )
     scores = assess(weights, calibrate(weights, examples), examples)
     assert (scores["position"], scores["level_at_the_right_position"], scores["block_precision"]) == (1, 1, 1)
+
+
+def test_only_the_tokens_that_most_repositories_use_are_kept():
+    def mined(code):
+        project = Project(["A.java"], {"A.java": code}.get)
+        return examples_in(project, ["A.java"], Habits(project), set(), random.Random(0))
+
+    parts = [mined(code) for code in FILES.values()]
+    shared = np.intersect1d(*(part["bags"][::3] for part in parts))
+    examples = Examples(parts, CPU)
+    before = examples.columns["bags"].numpy().view(np.uint16).copy()
+    examples.keep_common_tokens(len(shared))
+    after = examples.columns["bags"].numpy().view(np.uint16)
+    assert (after != before).any() and (after == before * np.isin(before, shared)).all()

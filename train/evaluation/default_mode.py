@@ -1,5 +1,6 @@
 """Default mode: methods at their natural rate, each without its logs. Does lance log where the author did?"""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -49,11 +50,14 @@ def drawn_methods(subject: Subject, rate: float) -> Iterator[Method]:
 
 
 def _places_by_threshold(suggester: Suggester, method: Method) -> dict[float, dict[Block, float]]:
-    """It asks again only where the threshold has passed the confidence of a place."""
+    """It asks again only where the threshold could cost a place."""
     found: dict[float, dict[Block, float]] = {}
     last = None
     for threshold in sorted({*THRESHOLDS, suggester.threshold}):
-        if last is None or any(last <= confidence < threshold for confidence in found[last].values()):
+        if last is None or any(
+            confidence < quiet.needed_confidence(block, False, threshold, -math.inf)
+            for block, confidence in found[last].items()
+        ):
             places = suggester.places(Request(method), threshold)
             found[threshold] = {place.slot.block: place.confidence for place in places}
         else:
