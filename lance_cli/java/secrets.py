@@ -21,7 +21,8 @@ _CREDENTIALS = (
     r"|(?:api|access|private|priv|secret|signing|sign|encryption|encrypt|decryption|crypto|cipher|master"
     r"|session|licen[cs]e|auth|shared|ssh|aes|des|rsa|gpg|pgp|mac|app|account|subscription|consumer|client"
     r"|activation|recovery|security|webhook) ?key|key (?:material|bytes|pair|spec)"
-    r"|(?:verification|security|recovery|backup|access|activation|reset|mfa|sms|one time|invit\w+) code"
+    r"|(?:verification|security|recovery|backup|access|activation|reset|mfa|sms|one time|invit\w+"
+    r"|expiring|confirm\w*|verify|login|captcha) code"
     r"|conn(?:ection)? str(?:ing)?|(?:jdbc|webhook|signed|presigned|reset) (?:ur[li]|link)|dsn"
 )
 _PERSONAL = (
@@ -42,12 +43,13 @@ _ABOUT_SOMETHING = regex(
     r"\b(?:count|size|length|len|type|kind|file|filename|path|dir|algorithm|alg|format|timeout|ttl|expiry"
     r"|expiration|expires|validity|seconds|millis|ms|time|interval|enabled|required|index|policy|class"
     r"|version|endpoint|status|alias|issuer|attempt|limit|mode|method|encoding|charset|host|port|domain"
-    r"|template|scope|username|hostname|(?<=token )ur[il]|(?<!tax )(?<!national )(?<!token )(?<!mail )id"
+    r"|template|scope|username|hostname|file ?location|(?<=token )ur[il]"
+    r"|(?<!tax )(?<!national )(?<!token )(?<!mail )id"
     r"|(?<!first )(?<!last )(?<!sur )(?<!holder )(?<!family )(?<!given )(?<!maiden )(?<!real )name)s?$"
 )
 _QUESTION_OR_AMOUNT = regex(r"^(?:is|has|num|max|min|grant type) |(?<!not )\b(?:masked|redacted)\b")
 _ORIGIN = regex(r"(?<=\w)(?<!mail) (?:from|for|by) .*")  # a `userFromToken` is a user
-_FILE = regex(r"(?<=.)(?:File|Path|_FILE|_PATH)$")
+_FILE = regex(r"(?<=.)(?:File(?:Location)?|Path|_FILE(?:_LOCATION)?|_PATH)$")
 _SECRET_TYPE = regex(
     r"(?:KeyStore|InternetAddress|EmailAddress|PhoneNumber|PasswordCallback)$|PasswordAuthentication$"
 )
@@ -64,8 +66,18 @@ _SIGNS_IN = regex(
     rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut|[tT]okenType|[oO][aA]uth"
 )
 _USES_KEYS = regex(rb"java\.security")
-_MAIL_PARTY = regex(r"(?:to|from|cc|bcc|replyTo|sender|receiver)(?:s|List|Addr(?:ess(?:es)?)?)?")
+_PART_OF_A_MAIL = regex(
+    r"(?:to|from|cc|bcc|replyTo|sender|receiver)(?:s|List|Addr(?:ess(?:es)?)?)?|(?i:\w*(?:content|html|template))"
+)
 _SENDS_MAIL = regex(rb"[mM]ail\w*\s*[({]|[sS]mtp")
+_ISSUES_CODES = regex(
+    rb"[oO][aA]uth|[pP]assword|(?:[aA]ctivat|[eE]xpir|[vV]erif|[cC]onfirm|[sS]ms)\w{0,8}Code"
+)
+_ADDRESS = regex(r"(?i)\w*ur[il]")
+_USES_A_DATABASE = regex(
+    rb"import [\w.]*(?:java\.sql|DataSource|jdbc|mongo|[rj]edis|amqp|rabbit)"
+    rb"|(?:class|void) \w*(?:Jdbc|Mongo|Redis|Rabbit|Ldap|Database|DataSource)"
+)
 _HARMLESS_NUMBER = regex(r"(?i)(?:pass|tokens|emails|recipients|cards|cookies)$")
 
 
@@ -102,7 +114,7 @@ def ends_in_secret_name(phrase: str, extra: tuple[str, ...] = ()) -> bool:
 
 def is_secret_file(name: str, extra: tuple[str, ...] = ()) -> bool:
     """The name of a `passwordFile` may be logged, but not what is read from it."""
-    return name[-4:].lower() in ("file", "path") and is_secret_name(_FILE.sub("", name), extra)
+    return name.lower().endswith(("file", "path", "location")) and is_secret_name(_FILE.sub("", name), extra)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -142,10 +154,18 @@ def is_login_session(name: str, unit: Unit) -> bool:
     return is_session_id(name) and _shows(unit, _SIGNS_IN)
 
 
-def _is_mail_address(variable: Variable) -> bool:
-    """`to` and `from` are people in a file that sends mail, and the ends of a range elsewhere."""
-    is_party = "String" in variable.type and _MAIL_PARTY.fullmatch(variable.name)
-    return bool(is_party and _shows(variable.unit, _SENDS_MAIL))
+def _is_secret_in_its_file(variable: Variable) -> bool:
+    """`to` is a person in a file that sends mail, and the end of a range elsewhere."""
+    name, unit = variable.name, variable.unit
+    if "String" not in variable.type:
+        return False
+    if _ADDRESS.fullmatch(name):
+        # A database's address holds the password, unless that is handed over beside it.
+        beside = re.compile(rb"\b%s, ?[\w.()]+, ?[\w.]*(?i:password)" % name.encode())
+        return _shows(unit, _USES_A_DATABASE) and not _shows(unit, beside)
+    if name == "code":
+        return _shows(unit, _ISSUES_CODES)
+    return bool(_PART_OF_A_MAIL.fullmatch(name)) and _shows(unit, _SENDS_MAIL)
 
 
 def is_split(variable: Variable) -> bool:
@@ -165,7 +185,7 @@ def is_declared_secret(variable: Variable) -> bool:
     return (
         is_secret_name(variable.name, extra)
         or is_login_session(variable.name, variable.unit)
-        or _is_mail_address(variable)
+        or _is_secret_in_its_file(variable)
         or is_secret_type(variable.type, extra)
         or ("Key" in syntax.IDENTIFIER.findall(variable.type) and _shows(variable.unit, _USES_KEYS))
         or any(map(is_secret_annotation, variable.modifiers))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lance_cli.java import syntax
-from lance_cli.propose.shortlist import may_hold_password
+from lance_cli.propose.shortlist import unfilled
 from lance_cli.propose.situation import Situation, calls_in
 from lance_cli.propose.verbs import VERBS, ing_form
 from lance_cli.statement import Statement
@@ -179,8 +179,7 @@ def own_explanation(around: Situation, level: str) -> Statement | None:
 def _with_values(lead: str, around: Situation, level: str, simple_values: Sequence[str]) -> Statement:
     # Neither a variable that is tested for null nor one that a failed call was to fill tells anything.
     idle = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
-    idle += re.findall(r"(\w+) = ", " ".join(around.lead_in)) if around.kind == "catch" else []
-    idle += [value for value in simple_values if may_hold_password(value, around)]
+    idle += unfilled(around.lead_in) if around.kind == "catch" else []
     is_about_input = lead.startswith(tuple(_BY_EXCEPTION.values()))
     given = re.findall(r"\((\w+)[.,)]", " ".join(around.lead_in)) if is_about_input else []
     telling = (

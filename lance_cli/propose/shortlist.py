@@ -9,7 +9,6 @@ from lance_cli.java.slots import Slot
 from lance_cli.java.types import Type
 from lance_cli.java.values import Values
 from lance_cli.propose.situation import Situation, tried_steps
-from lance_cli.words import words
 
 _LISTED = 10
 _EXAMINED = 40  # keeps the cost for a huge method bounded
@@ -19,14 +18,11 @@ _MACHINERY = re.compile(
 )
 _SAYS_NOTHING = re.compile(
     r"(?:Future|Promise|Runnable|Callable|Consumer|Function|Predicate|Monitor|Pattern|Matcher|Configuration"
-    r"|Properties|Connection|Condition|Semaphore|Timer|Counter|Builder|Event|Request|Response|Session)$"
+    r"|Properties|Connection|Condition|Semaphore|Timer|Counter|Builder|Event|Request|Response|Session|Barrier)$"
 )
 _VALUE = re.compile(r"(?<![\w$.])(?:this\.)?([a-z_][\w$]*)(\(\))?((?:\.\w+\(\)){0,2})(?![\w$(])")
 _CONSTANT = re.compile(r"(?<![\w$.])[A-Z][A-Z\d]+(?:_[A-Z\d]+)+\b")
 _IDENTITY = re.compile(r"(?:^|[a-z](?=[A-Z]))(?i:id|name|path|address|topic)$")
-# Such a string may be a one-time code or a whole letter, though its name does not say so.
-_OPAQUE = re.compile(r"(?i)(?<!error)(?<!status)code(?:\(\))?$|template|content|html")
-_CONNECTS = re.compile(r"(?i)mongo|jdbc|sql|redis|amqp|rabbit|ldap|datasource|database|connect")
 
 
 def is_machinery(type_name: str | None) -> bool:
@@ -39,10 +35,10 @@ def values_in(heads: Sequence[str]) -> list[str]:
     return [value for name, call, chain in found for value in (name + call + chain, name + call)]
 
 
-def may_hold_password(value: str, around: Situation) -> bool:
-    """A database's address often does."""
-    is_address = words(value)[-1:] in (("url",), ("uri",))
-    return is_address and bool(_CONNECTS.search(f"{around.class_name} {around.method_name}"))
+def unfilled(tried: Sequence[str]) -> list[str]:
+    """The variables that failed code was to fill, and did not read. They tell nothing."""
+    assignments = (found for head in tried for found in re.findall(r"(\w+) = (?=(.*))", head))
+    return [name for name, given in assignments if name not in values_in([given])]
 
 
 def _prints_well(kind: Type) -> bool:
@@ -97,9 +93,6 @@ def shortlist(slot: Slot, around: Situation) -> list[str]:
             *islice((field for field in fields if field[0].islower() and _IDENTITY.search(field)), 3),
         ]
     )
-    # A variable that the failed code was to fill tells nothing.
-    for idle in ("this", *re.findall(r"(\w+) = ", " ".join(tried))):
+    for idle in ("this", *unfilled(tried)):
         candidates.pop(idle, None)
-    safe = (value for value in _telling(candidates, values) if not may_hold_password(value, around))
-    telling = (value for value in safe if values.type_of(value) != "String" or not _OPAQUE.search(value))
-    return list(dict.fromkeys(telling))[:_LISTED]
+    return list(dict.fromkeys(_telling(candidates, values)))[:_LISTED]

@@ -104,9 +104,3 @@ def test_a_plain_message_names_the_attempt_and_only_values_that_identify(tried, 
 def test_a_plain_message_says_what_is_being_done(member, expected):
     slot, _ = slot_of_log(member.replace("@", 'log.info("x");'))
     assert next(plain_statements(situation(slot.block, slot.gap), "info", [])).template == expected
-
-
-@pytest.mark.parametrize(("name", "values"), [("initMongo", ()), ("fetchPage", ("uri",))])
-def test_a_plain_message_leaves_out_the_address_of_a_database(name, values):
-    slot, _ = slot_of_log(f'void {name}(String uri) {{ log.info("x"); go(uri); }}')
-    assert next(plain_statements(situation(slot.block, slot.gap), "info", ["uri"])).values == values

@@ -46,10 +46,6 @@ def test_an_object_without_a_text_is_offered_by_its_id_and_a_collection_by_its_s
     assert set(offered(member + JOB)) == {"job.getJobId()", "rows.size()"}
 
 
-def test_the_address_of_a_database_is_not_offered():
-    assert offered(f"void connect(String url, String table) {{ {HERE} }}") == ["table"]
-
-
 @pytest.mark.parametrize(
     ("comment", "code", "expected"),
     [
@@ -63,8 +59,3 @@ def test_the_address_of_a_database_is_not_offered():
 def test_a_comment_is_shown_only_if_it_is_prose_away_from_secrets(comment, code, expected):
     slot, _ = slot_of_log(f"void f() {{\n // {comment}\n {HERE}\n {code}\n }}")
     assert remark(slot) == expected
-
-
-def test_a_string_that_may_be_a_code_or_a_letter_is_not_offered():
-    member = f"void f(String code, String htmlTemplate, String errorCode) {{ {HERE} }}"
-    assert offered(member) == ["errorCode"]

@@ -80,6 +80,19 @@ class Secrets {
         //? !to !cc subject from
     }
 
+    void compose(String htmlContent, String template, String templateName) {
+        //? !htmlContent !template templateName
+    }
+
+    void redeem(String code, String expiringCode, String errorCode) {
+        //? !code !expiringCode errorCode
+    }
+
+    void fromFile(String tokenFileLocation) throws IOException {
+        String text = java.nio.file.Files.readString(java.nio.file.Path.of(tokenFileLocation));
+        //? tokenFileLocation !text
+    }
+
     void byName(String passwd, String userEmail, String requestBody, long cardNumber, PrivateKey signer, int pin) {
         //? !passwd !userEmail !requestBody !cardNumber !signer !pin !configured !greeting
     }

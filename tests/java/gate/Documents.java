@@ -1,0 +1,5 @@
+class Documents {
+    void initMongo(String uri, String collection) {
+        //? !uri collection
+    }
+}
