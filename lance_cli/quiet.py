@@ -23,7 +23,8 @@ _MEANT_COMMENT = re.compile(
     r"|no need|not? (?:a )?problem"
     r"|ok(?:ay)?\b|fine\b|empty\b|fall.?(?:back|through|thru)|never|(?:can'?t|cannot|won'?t"
     r"|not) (?:happen|occur)|impossible"
-    r"|skip|continue|try (?:the )?(?:next|another|again)|use (?:the )?default|eat\b|already|just\b)"
+    r"|skip|continue|try (?:the )?(?:next|another|again)|use (?:the )?default|eat\b|already|just\b"
+    r"|pass\b|(?:don'?t|do not|no) log)"
 )
 _REPORTS = re.compile(
     r"(?i)\b(?:System\.(?:err|out)\.|printStackTrace|\w*log(?:ger)?(?:\(\))?\.\w+\(|log(?-i:[A-Z]\w*)?\("
@@ -31,6 +32,14 @@ _REPORTS = re.compile(
 )
 _BAD_INPUT = re.compile(
     r"Malformed|Syntax|Format|Parse|NotFound|NoSuch|EOF|IllegalArgument|Authentication|Empty"
+)
+_SIGNAL = re.compile(r"EOF|EndOf|\b(?:Ignore|Skip|Stop|Break|UserInterrupt)[A-Z]")
+_QUESTION = re.compile(
+    r"(?:is|has|can|supports|exists|matches)(?:[A-Z]|$)|\w+(?:Exists|Available|Supported)$"
+)
+_TELLS_THE_CALLER = re.compile(r'(?i)(?:problem|err|violation|reject)\w*[.(][^"]*"[^"]* [^"]* ')
+_ANOTHER_WAY = re.compile(
+    r"\b(?:parse\w*|(?:load|find)Class\w*|forName|get(?:Declared)?(?:Method|Field|Constructor))\("
 )
 # In log-odds. Doubt is bounded, so that a project's firm habit prevails over the critic's taste.
 _IN_FAVOUR, _CRITIC_WEIGHT, _MOST_DOUBT = 0.55, 1.5, 2.3
@@ -71,6 +80,11 @@ def _is_meant(catch: Block) -> bool:
     return bool(_MEANT_NAME.search(caught_name(catch))) or any(map(_MEANT_COMMENT.search, comments(catch)))
 
 
+def _guards_nothing(catch: Block) -> bool:
+    """Its `try` is empty, or only logs."""
+    return catch.step is not None and catch.step.head == "try" and not catch.step.blocks[0].steps
+
+
 def _reports(block: Block) -> bool:
     """Whether it tells somebody already, in a way that lance does not read as a log call."""
     return any(_REPORTS.search(step.head) and "Math." not in step.head for step in block.steps)
@@ -82,7 +96,13 @@ def is_unwelcome(block: Block) -> bool:
         return True  # empty on purpose
     for around in block.enclosing():
         if around.kind == "catch":
-            return leaves_by_throwing(around) or _is_meant(around) or _reports(around) or _reports(block)
+            return (
+                _guards_nothing(around)
+                or leaves_by_throwing(around)
+                or _is_meant(around)
+                or _reports(around)
+                or _reports(block)
+            )
         if around.kind in ("then", "else") and _GUARD.search(around.header):
             return True
     # An exception that is thrown will be reported by whoever catches it.
@@ -109,6 +129,27 @@ def swallows_exception(block: Block) -> bool:
         return False
     is_passed_on = any("interrupt()" in step.head for step in block.steps) or uses(block, caught_name(block))
     return not is_passed_on and not any(step.kind == "throw" for step in block.steps)
+
+
+def loses_exception(block: Block) -> bool:
+    return swallows_exception(block) and not _is_an_answer(block)
+
+
+def _is_an_answer(catch: Block) -> bool:
+    """Whether the exception is the answer to a question that the code has asked."""
+    if _SIGNAL.search(catch.header):
+        return True
+    if not catch.steps or not _BAD_INPUT.search(catch.header):
+        return False
+    heads = [step.head for step in catch.steps]
+    is_a_test = _QUESTION.match(catch.method.name) and heads[-1] in ("return true;", "return false;")
+    return bool(is_a_test) or any(map(_TELLS_THE_CALLER.search, heads)) or _tries_again(catch)
+
+
+def _tries_again(catch: Block) -> bool:
+    """In another format, or with another class loader."""
+    inner = [step for outer in catch.steps for block in outer.blocks for step in block.steps]
+    return any(_ANOTHER_WAY.search(step.head) for step in (*catch.steps, *inner))
 
 
 def fitting_levels(block: Block, levels: Iterable[str]) -> list[str]:

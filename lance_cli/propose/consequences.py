@@ -14,9 +14,8 @@ from lance_cli.words import words
 
 _CLAUSE = re.compile(r"(?:, (?=(?:not )?[a-z]+ing\b|will )| (?=returning |retrying))(.*)", re.S)
 _HOLE = "\0"
-_EMPTY = re.compile(r'[\w.<>]*(?i:empty)\w*(?:\(\))?|""|\w+\.of\(\)|new \w+(?:(?:<.*>)?\(\)|\[0\])')
-_CONTAINERS = frozenset({"an", "empty", "result", "value"})
 _FILLERS = frozenset({"a", "an", "the", "it", "them", "to", "instead", "back", "value"})
+_IDLE = ("continue;", "return;", "return null;")
 _RETRIES = frozenset({"retry", "retries", "attempt", "attempts", "tries"})
 
 
@@ -52,18 +51,6 @@ def _names(code: str, said: list[str], values: tuple[str, ...]) -> bool:
     return is_named and all(re.search(rf"(?<![\w.]){re.escape(value)}(?![\w.])", bare) for value in values)
 
 
-def _returns(what: str, said: list[str], values: tuple[str, ...], steps: list[Step]) -> bool:
-    ending = next((step for step in steps if step.blocks or step.kind in ("return", "throw")), None)
-    if ending is None or ending.kind != "return":
-        return False
-    result = ending.head.removeprefix("return").strip(" ;")
-    if "empty" in said:
-        kinds = [word for word in said if word not in _CONTAINERS]
-        return bool(_EMPTY.fullmatch(result)) and _names("string" if result == '""' else result, kinds, ())
-    is_a_name = re.fullmatch(r"[A-Za-z_][\w.]*(?:\(\))?", result) and bool(said or values)
-    return what == result or bool(is_a_name and _names(result, said, values))
-
-
 def is_borne_out(clause: Statement, slot: Slot) -> bool:
     block, steps, own = slot.block, _what_follows(slot), slot.block.steps[slot.gap :][:4]
     verb, _, rest = clause.template.partition(" ")
@@ -72,9 +59,9 @@ def is_borne_out(clause: Statement, slot: Slot) -> bool:
     if quiet.leaves_by_throwing(block) or "throw" in kinds or block.kind not in ("catch", "then", "else"):
         return False
     if verb == "returning":
-        return _returns(rest, said, clause.values, steps)
+        return False  # the reader of a log has no use for a method's result
     if verb in ("skipping", "ignoring"):
-        does_nothing = all(step.kind in ("return", "continue") for step in own)
+        does_nothing = all(step.head in _IDLE for step in block.steps)
         return does_nothing and not grounding.unknown(said, grounding.evidence(block, slot.gap))
     if verb == "retrying":
         loops = [around.header for around in block.enclosing() if around.kind == "loop"]

@@ -1,41 +1,36 @@
-"""Chooses among the sentences in which the writer describes a slot."""
+"""Has the writer describe a slot in its own words, and chooses among its sentences."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
+from functools import cached_property
 
+from lance_cli.java import syntax
 from lance_cli.java.slots import Slot
-from lance_cli.propose import repairs
+from lance_cli.propose import grounding, phrasing, repairs
+from lance_cli.propose.claims import Claims
 from lance_cli.propose.consequences import is_borne_out, without_consequence
-from lance_cli.propose.grounding import stem, stems, unknown
+from lance_cli.propose.labels import Labels
+from lance_cli.propose.shortlist import shortlist
+from lance_cli.propose.situation import situation
+from lance_cli.propose.sketch import sketch
 from lance_cli.propose.truth import Truth
+from lance_cli.propose.writer import Wording
 from lance_cli.statement import Statement
 from lance_cli.vet import vet
 from lance_cli.words import words
 
+BEAM = 4
 _NAMES_A_VALUE = 1.7  # what a sentence's chance is multiplied by
 _ACRONYM = re.compile(
-    r"\b(?:acl|api|db|dns|http|https|id|ip|jdbc|jmx|json|jvm|ldap|rpc|sql|ssh|ssl|tcp|tls|uri|url|uuid|xml|yaml)\b"
+    r"\b(?:acl|api|csrf|db|dns|http|https|id|ip|jdbc|jmx|json|jvm|ldap|rpc|sql|ssh|ssl|tcp|tls|uri|url|uuid"
+    r"|xml|yaml)\b"
 )
 _STUTTER = re.compile(r"\b([a-z]+) \1\b")
 _NO_WORD = re.compile(r"(?i)\b(?:send|build|read|writ|find|run|set|put|get|mak|tak|bind|split|shut)ed\b")
-_LABEL = re.compile(r"(?:\b(for|of|in|from|to|on) )?(?:(\w+) )??(\w+) $")
-_PREPOSITIONS = frozenset({"for", "of", "in", "from", "to", "on", "at", "with", "by", "after"})
-# These say what kind of handle a value is, and not what it is a handle of.
-_HANDLES = frozenset({"get", "id", "name", "key", "str", "string", "value", "path", "size", "to"})
-
-
-def _is_mislabelled(before: str, value: str) -> bool:
-    """As in `for topic {userId}`, or `action {action.getUserId()}`."""
-    label = _LABEL.search(before[-60:].lower())
-    if label is None or label[3] in _PREPOSITIONS:
-        return False
-    last = words(value.rpartition(".")[2])
-    is_an_id = last[-1:] == ("id",) and not _HANDLES.issuperset(last)
-    nouns = [word for word in (last if is_an_id else words(value)) if word not in _HANDLES and len(word) > 2]
-    said = [word for word in (label[2], label[3]) if word and word != "id"]
-    is_claim = is_an_id or bool(label[1] and not label[2])
-    return bool(is_claim and nouns and said) and unknown(said, frozenset(map(stem, nouns))) == said
+_RARE_WORD = re.compile(r"(?<= )(?:[A-Z][A-Za-z]+|[a-z]{2,3})\b")
 
 
 def _polished(statement: Statement) -> Statement:
@@ -45,53 +40,93 @@ def _polished(statement: Statement) -> Statement:
 
 
 def _agreement(one: Statement, other: Statement) -> float:
-    own, theirs = (stems(statement.texts).union(statement.values) for statement in (one, other))
-    return len(own & theirs) / len(own | theirs)
+    own, theirs = (grounding.stems(statement.texts).union(statement.values) for statement in (one, other))
+    return len(own & theirs) / max(1, len(own | theirs))
 
 
 class Describing:
-    def __init__(self, slot: Slot, offered: Sequence[str], truth: Truth) -> None:
-        self._slot, self._offered, self._truth = slot, offered, truth
+    def __init__(self, slot: Slot, level: str, truth: Truth | None = None) -> None:
+        self.slot, self._level, self._truth = slot, level, truth or Truth(slot, [])
+        self._around = situation(slot.block, slot.gap)
+        self._offered = shortlist(slot, self._around)
+        self._labels = Labels(slot, self._around, self._offered)
+        self._claims = Claims(slot, self._around)
+        self.source = sketch(slot, self._offered, level)
+
+    def decoded(self, wordings: Sequence[Wording]) -> Iterator[tuple[Statement, float]]:
+        names = syntax.IDENTIFIER.findall(" ".join(self._offered))
+        for wording in wordings:
+            if statement := phrasing.decode_message(wording.text, self._level, names):
+                yield repairs.with_exception(statement, self.slot), math.exp(wording.log_probability)
 
     def ranked(self, written: Iterable[tuple[Statement, float]]) -> dict[Statement, float]:
-        """Those that are safe and true, each with its merit as a share of the best one's.
-
-        A sentence gains from the chances of those that resemble it.
-        """
+        """Those that are safe and true, each with its chance and a part of those that resemble it."""
         chances: dict[Statement, float] = {}
         for statement, chance in written:
-            fluent = replace(statement, texts=tuple(_STUTTER.sub(r"\1", text) for text in statement.texts))
-            if found := next(self._passing_forms(fluent), None):
+            if found := next(self._passing_forms(self._mended(statement), chance), None):
                 form, share = found
-                chances[form] = chances.get(form, 0.0) + chance * share * (
-                    _NAMES_A_VALUE if form.values else 1
-                )
-        merits = {
+                chances[form] = chances.get(form, 0.0) + chance * share
+        return {
             form: sum(chance * _agreement(form, other) ** 2 for other, chance in chances.items())
             for form in chances
         }
-        return {form: merit / max(merits.values()) for form, merit in merits.items()}
 
-    def _passing_forms(self, statement: Statement) -> Iterator[tuple[Statement, float]]:
-        main, clause = without_consequence(statement)
-        labelled = zip(statement.texts, statement.values, strict=False)
-        fitting = {
-            value for text, value in labelled if value in self._offered and not _is_mislabelled(text, value)
-        }
-        forms = [(statement, main)] if clause and is_borne_out(clause, self._slot) else []
-        forms += [
-            (form, form) for form in map(repairs.tidied, repairs.shorter_forms(main, fitting.__contains__))
-        ]
-        for form, claim in forms:
-            if fitting.issuperset(form.values) and self._is_fit(form) and self._is_true(claim):
-                yield _polished(form), 1.0 if claim == main else repairs.MENDED
+    def _mended(self, statement: Statement) -> Statement:
+        texts = (_RARE_WORD.sub(self._respelled, _STUTTER.sub(r"\1", text)) for text in statement.texts)
+        return self._claims.made_exact(replace(statement, texts=tuple(texts)))
+
+    def _respelled(self, found: re.Match[str]) -> str:
+        """The writer often miscopies a rare word: `JDB` for `jdbc`."""
+        word = found[0].lower()
+        if not grounding.unknown([word], self._stems):
+            return found[0]
+        if not (close := get_close_matches(word, self._names, 1, 0.75)):
+            return found[0]
+        if found[0].isupper() and len(close[0]) < 5:
+            return close[0].upper()
+        return close[0] if found[0].islower() else close[0].capitalize()
+
+    @cached_property
+    def _names(self) -> list[str]:
+        """Literals are left out, since they may be secrets."""
+        return sorted(set(words(" ".join(map(syntax.bare_code, self._truth.subject)))))
+
+    @cached_property
+    def _stems(self) -> frozenset[str]:
+        return grounding.stems(self._truth.subject)
+
+    def _passing_forms(self, statement: Statement, chance: float) -> Iterator[tuple[Statement, float]]:
+        given, clause = without_consequence(statement)
+        main, fitting = self._labels.fitted(given)
+        for form in map(repairs.tidied, repairs.shorter_forms(main, fitting.__contains__)):
+            if not (fitting.issuperset(form.values) and self._is_fit(form) and self._is_true(form, chance)):
+                continue
+            share = (1.0 if form == main else repairs.MENDED) * (_NAMES_A_VALUE if form.values else 1)
+            fuller = self._labels.with_a_value(form)
+            form = (
+                fuller if self._is_fit(fuller) and not repairs.is_garbled(fuller, self._truth.verbs) else form
+            )
+            if clause and set(clause.values) <= set(self._offered) and is_borne_out(clause, self.slot):
+                whole = _joined(form, clause)
+                form = whole if self._is_fit(whole) else form
+            yield _polished(form), share
 
     def _is_fit(self, statement: Statement) -> bool:
         """A number in the text can only come from a literal, which may be a secret."""
         is_quoting = re.search(r"\d{3}", statement.template) or self._truth.repeats_a_secret(statement)
-        return not is_quoting and vet(statement, self._slot.values())
+        return not is_quoting and vet(statement, self.slot.values())
 
-    def _is_true(self, statement: Statement) -> bool:
+    def _is_true(self, statement: Statement, chance: float) -> bool:
         truth = self._truth
-        is_garbled = repairs.is_garbled(statement, truth.verbs) or _NO_WORD.search(statement.template)
-        return not (is_garbled or truth.objection(statement) or truth.guesses_a_failure(statement))
+        return not (
+            repairs.is_garbled(statement, truth.verbs)
+            or _NO_WORD.search(statement.template)
+            or truth.objection(statement)
+            or truth.guesses_a_failure(statement)
+            or not self._claims.are_shown(statement, chance)
+        )
+
+
+def _joined(main: Statement, clause: Statement) -> Statement:
+    texts = (*main.texts[:-1], f"{main.texts[-1]}, {clause.texts[0]}", *clause.texts[1:])
+    return replace(main, texts=texts, values=main.values + clause.values)

@@ -80,6 +80,11 @@ for _group in _SYNONYMS.splitlines():
         _ALIKE.setdefault(stem(_word), set()).update(map(stem, _group.split()))
 
 
+def synonyms(word: str) -> set[str]:
+    """As stems."""
+    return _ALIKE.get(stem(word), set())
+
+
 def subject(block: Block, gap: int) -> list[str]:
     """The code that a message in this gap can be about.
 
@@ -129,9 +134,7 @@ def unknown(said: Iterable[str], known: frozenset[str]) -> list[str]:
     return [
         word
         for word in said
-        if (root := stem(word)) not in known
-        and root not in _NEUTRAL
-        and known.isdisjoint(_ALIKE.get(root, ()))
+        if (root := stem(word)) not in known and root not in _NEUTRAL and known.isdisjoint(synonyms(word))
     ]
 
 

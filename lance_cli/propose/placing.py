@@ -163,7 +163,7 @@ class Placing:
         plan.given_a_logger |= {block.method.owner.top_level for block in written}
         for scores in plan.scores:
             blocks = scores.slots[0].method.blocks
-            swallowing = set(filter(quiet.swallows_exception, blocks))
+            swallowing = set(filter(quiet.loses_exception, blocks))
             if scores.rough_confidence < _WORTH_READING * threshold and not swallowing:
                 continue
             logged = {block for block in blocks if block.logs or block in plan.chosen} | written

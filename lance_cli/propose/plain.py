@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lance_cli.java import syntax
+from lance_cli.propose.conditions import finding
 from lance_cli.propose.shortlist import unfilled
-from lance_cli.propose.situation import Situation, calls_in
+from lance_cli.propose.situation import Situation, calls_in, caught_types
 from lance_cli.propose.verbs import VERBS, ing_form
 from lance_cli.statement import Statement
 from lance_cli.words import words
@@ -20,6 +21,7 @@ _PROSE = re.compile(
     r'[(,=] ?"([A-Z][^"\\]* [^"\\]* [^"\\]*)"(?: \+ ([\w.]+(?:\(\))?))?(?: ?\+ "[.\'!]+")?[,);]'
 )
 _EXPLAINS = re.compile(r"(?i)^throw |(?:message|msg|error|fail|reason|warn|reject)\w* ?(?:=|\([^()]*)$")
+_STILL_RUNS = re.compile(r"\(!(?:this\.)?(\w{3,})\.awaitTermination\([^&|]*\)\)")
 _CONTROL = re.compile(r"(?:if|for|while|do|try|switch|throw)\b")
 _LIFECYCLE = frozenset(
     {
@@ -31,24 +33,26 @@ _LIFECYCLE = frozenset(
         "shutdown",
         "destroy",
         "configure",
-        "execute",
         "kill",
-        "run",
     }
 )
+_MANAGING = frozenset({"create", "update", "delete", "remove", "save", "load", "deploy", "register"})
+_MANAGER = re.compile(r"(\w+?)(?:Manager|Service|Controller|Dao|DAO|Repository)(?:Impl)?")
 _SLIGHT = frozenset({"get", "set", "add", "put", "append", "mark", "format", "map", "print", "log", "count"})
 _NO_THINGS = frozenset(
     {"id", "uuid", "true", "false", "null", "this", "super", "timeout", "ms", "millis", "time"}
+)
+_TROUBLE = re.compile(
+    r"(?:invalid|missing|unrecognized|unsupported|unknown|malformed|no such|duplicate|expired) .+"
+    r"|.+ (?:not found|already exists|failed|expired|denied|not supported|not allowed|unavailable)"
 )
 _BY_EXCEPTION = {
     "MalformedURLException": "Malformed URL",
     "URISyntaxException": "Malformed URI",
     "NumberFormatException": "Not a valid number",
-    "ClassNotFoundException": "Class not found",
     "NoSuchMethodException": "Method not found",
     "NoSuchFieldException": "Field not found",
-    "UnknownHostException": "Unknown host",
-    "UnsupportedEncodingException": "Unsupported encoding",
+    "EOFException": "Reached the end of the input",
 }
 
 
@@ -59,7 +63,8 @@ def _phrase(name: str) -> list[str]:
     )
     action = action[action[:1] == ["do"] :]
     action = action[: -1 if action[-1:] in (["internal"], ["impl"], ["quietly"]) else None]
-    return action if action and action[0] in VERBS and not any(map(str.isdigit, action)) else []
+    is_english = not any(word.isdigit() or word in ("by", "or") for word in action)
+    return action if action and action[0] in VERBS and is_english else []
 
 
 def _action(head: str) -> list[str]:
@@ -86,14 +91,22 @@ def _doing(action: list[str]) -> str:
     return " ".join([ing_form(action[0]), *action[1:]])
 
 
+def _trouble(exception: str) -> str | None:
+    """What its name says, if that reads as a sentence: "Invalid token"."""
+    if exception in _BY_EXCEPTION:
+        return _BY_EXCEPTION[exception]
+    said = " ".join(words(exception.removesuffix("Exception")))
+    return _capitalised(said) if _TROUBLE.fullmatch(said) else None
+
+
 def _failure(around: Situation) -> str | None:
-    caught = [syntax.simple_name(name) for name in around.header.split()[:-1] if name not in ("final", "|")]
-    if caught == ["InterruptedException"]:
+    caught, calls = caught_types(around.header), calls_in(" ".join(around.lead_in))
+    if caught == ["InterruptedException"] or calls == ("sleep",):
         is_waiting = re.search(r"\b(?:sleep|wait|await\w*|join|take|poll|get)\(", " ".join(around.lead_in))
         return f"Interrupted {'while waiting ' * bool(is_waiting)}in {around.method_name}"
-    if len(caught) == 1 and caught[0] in _BY_EXCEPTION:
-        return f"{_BY_EXCEPTION[caught[0]]} in {around.method_name}"
-    own = _phrase(around.method_name)
+    own = _own_action(around)
+    if len(caught) == 1 and (trouble := _trouble(caught[0])):
+        return f"{trouble} while {_doing(own)}" if len(own) > 1 else f"{trouble} in {around.method_name}"
     tried = _action(around.lead_in[0]) if len(around.lead_in) == 1 else []
     if attempt := tried or (own if around.is_whole_method and len(own) > 1 else []):
         return f"Failed to {' '.join(attempt).replace('init ', 'initialize ')}"
@@ -103,6 +116,8 @@ def _failure(around: Situation) -> str | None:
 def _own_action(around: Situation) -> list[str]:
     own = ["create"] if around.method_name == around.class_name else _phrase(around.method_name)
     is_of_its_class = around.method_name == around.class_name or (len(own) == 1 and own[0] in _LIFECYCLE)
+    if len(own) == 1 and own[0] in _MANAGING and (managed := _MANAGER.fullmatch(around.class_name)):
+        return [*own, *words(managed[1])[-2:]]
     return [*own, around.class_name] if is_of_its_class else own
 
 
@@ -125,27 +140,16 @@ def _capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def _condition(around: Situation) -> str | None:
-    """A test of one value, in words."""
-    header = re.sub(r"^\(null ([!=]=) (.*)\)$", r"(\2 \1 null)", around.header)
-    header = re.sub(r"\b\w*(?:Utils?|Strings|Objects)\.(is[A-Z]\w*)\(([\w.()]+)\)\)$", r"\2.\1())", header)
-    test = re.fullmatch(r"\((!?)(?:this\.)?([\w.()]+?)(?: ([!=])= null|\.(is[A-Z]\w*|exists)\(\))\)", header)
-    if test is None or around.kind not in ("then", "else"):
-        return None
-    holds = (around.kind == "then") != (test[1] == "!" or test[3] == "!")
-    if test[4] == "exists":
-        return f"{test[2]} {'exists' if holds else 'does not exist'}"
-    state = " ".join(words(test[4] or "isNull")[1:])
-    return f"{test[2]} is {state if holds else f'not {state}'.removeprefix('not not ')}"
-
-
 def _telling_lead(around: Situation) -> str | None:
-    name = around.method_name
     if around.kind == "catch":
         return _failure(around)
-    if around.is_at_start and (condition := _condition(around)):
-        return f"{condition} in {name}"
-    return _progress(around)
+    if around.header == "default" and around.after in ((), ("break;",)) and around.is_at_start:
+        return f"Unhandled case in {around.method_name}"
+    if (found := finding(around)) is None:
+        return _progress(around)
+    (sentence, is_news), own = found, _own_action(around)
+    where = f"while {_doing(own)}" if len(own) > 1 else f"in {around.method_name}"
+    return (None if is_news else _progress(around)) or _capitalised(f"{sentence} {where}")
 
 
 def _dull_lead(around: Situation) -> str:
@@ -160,8 +164,17 @@ def _dull_lead(around: Situation) -> str:
         if around.kind == "then" and re.fullmatch(r"return(?: \w+)?;", " ".join(around.after)):
             return f"Returning from {name} since {test}"
         return f"Condition ({test}) is {'true' if around.kind == 'then' else 'false'} in {name}"
+    is_on_its_way = around.kind in ("method", "try", "loop") and len(own := _own_action(around)) > 1
+    return _capitalised(_doing(own)) if is_on_its_way else f"In {around.class_name}.{name}"
+
+
+def idiom(around: Situation, level: str) -> Statement | None:
+    """What a well-known test means."""
+    waited = around.kind == "then" and around.is_at_start and _STILL_RUNS.fullmatch(around.header)
     return (
-        _capitalised(_doing(own)) if len(own := _own_action(around)) > 1 else f"In {around.class_name}.{name}"
+        Statement(level, (f"Timed out waiting for {' '.join(words(waited[1]))} to terminate",))
+        if waited
+        else None
     )
 
 
@@ -180,7 +193,7 @@ def _with_values(lead: str, around: Situation, level: str, simple_values: Sequen
     # Neither a variable that is tested for null nor one that a failed call was to fill tells anything.
     idle = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
     idle += unfilled(around.lead_in) if around.kind == "catch" else []
-    is_about_input = lead.startswith(tuple(_BY_EXCEPTION.values()))
+    is_about_input = lead.startswith((*_BY_EXCEPTION.values(), "Class not", "Unknown", "Unsupported"))
     given = re.findall(r"\((\w+)[.,)]", " ".join(around.lead_in)) if is_about_input else []
     telling = (
         value

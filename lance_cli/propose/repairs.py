@@ -5,9 +5,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from lance_cli import quiet
+from lance_cli.java.blocks import caught_name
+from lance_cli.java.slots import Slot
 from lance_cli.java.values import Values
 from lance_cli.propose.grounding import stem
-from lance_cli.propose.verbs import VERBS
+from lance_cli.propose.verbs import ATTEMPT, VERBS
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
@@ -25,9 +28,10 @@ _LABELLED_HOLE = re.compile(
     r"(?:'\0'|\"\0\"|\[\0\]|\(\0\)|\0)(?: ?ms\b)?"
 )
 _EXCUSE = re.compile(r",? (?:because|since|assuming)\b.*", re.S)
+_USUAL_EXCEPTION_NAME = re.compile(r"^(?:e|ex|t|ioe|exception)(?=\.get\w*Message|$)")
+_HANDLES_ERRORS = re.compile(r"^(?:on|handle)\w*(?:Error|Failure|Exception)$|^exceptionCaught$|^failed$")
 _EXCEPTION_TEXT = re.compile(r"\.(?:get\w*Message|toString)\(\)$")
 _EXCEPTION_LABEL = re.compile(r"(?i)(?:[,;.]| with| due to) (?:exception|error|reason|cause|message)\W*$")
-_ATTEMPT = re.compile(r"(?i)\b(?:(?:fail\w*|unable) to|(?:could|can) ?not) ([a-z]+)")
 _DANGLING = re.compile(r"(?i)\b(?:for|from|to|of|at|with(?: \w+)?|the|a|an|and|is|by|while)$")
 
 
@@ -48,6 +52,26 @@ def with_values_at_hand(statement: Statement, values: Values, offered: Sequence[
 
 def _nouns(value: str) -> list[str]:
     return [word for word in words(value) if word != "get"]
+
+
+def with_exception(statement: Statement, slot: Slot) -> Statement:
+    """The exception at hand, by its name here. Its stack trace is kept, unless it is thrown on."""
+    catch = slot.block.catch
+    if catch is None:
+        return _with_reported_exception(statement, slot)
+    name = caught_name(catch)
+    is_wanted = statement.throwable is not None or not quiet.leaves_by_throwing(catch)
+    values = tuple(_USUAL_EXCEPTION_NAME.sub(name, value) for value in statement.values)
+    is_passed = (is_wanted or name in values) and slot.values().allows_throwable(name)
+    return replace(statement, values=values, throwable=name if is_passed else None)
+
+
+def _with_reported_exception(statement: Statement, slot: Slot) -> Statement:
+    """That of a method such as `onError(Throwable cause)`."""
+    if statement.throwable or not _HANDLES_ERRORS.search(slot.method.name):
+        return statement
+    names = re.findall(r"(\w+)\s*[,)]", slot.method.blocks[0].header)
+    return replace(statement, throwable=next(filter(slot.values().allows_throwable, names), None))
 
 
 def words_after_tag(statement: Statement) -> tuple[str, ...]:
@@ -119,7 +143,7 @@ def is_garbled(statement: Statement, code_verbs: Collection[str] = ()) -> bool:
         or any(text.count(opening) != text.count(closing) for opening, closing in ("()", "[]"))
         or any(
             verb not in VERBS and verb not in (*code_verbs, "be")
-            for verb in _ATTEMPT.findall(text)
+            for verb in ATTEMPT.findall(text)
             if verb.islower()
         )
     )

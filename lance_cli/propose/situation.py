@@ -76,6 +76,10 @@ def _lead_in(block: Block) -> tuple[str, ...]:
     return ()
 
 
+def caught_types(header: str) -> list[str]:
+    return [syntax.simple_name(name) for name in header.split()[:-1] if name not in ("final", "|")]
+
+
 def lead_text(kind: str, header: str) -> str:
     """What opens a block, much as the source has it."""
     if kind in ("method", "lambda", "bare"):

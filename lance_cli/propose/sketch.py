@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-from lance_cli.java import syntax
 from lance_cli.java.blocks import comment_in, comments, exit_of
 from lance_cli.java.outline import Block, Step
 from lance_cli.java.secrets import is_secret_name
 from lance_cli.java.slots import Slot
 from lance_cli.propose.grounding import subject
 from lance_cli.propose.phrasing import code_words, value_words
-from lance_cli.propose.situation import attempts, gist, lead_text, tried_steps
+from lance_cli.propose.situation import attempts, caught_types, gist, lead_text, tried_steps
 from lance_cli.words import words
 
 _REMARK_WORDS = 12
@@ -66,7 +65,7 @@ def _lead_in(block: Block, gap: int) -> list[str]:
 def _opening(block: Block) -> str:
     if block.kind != "catch":
         return _code(lead_text(block.kind, block.header), 20)
-    caught = [syntax.simple_name(name) for name in block.header.split()[:-1] if name not in ("final", "|")]
+    caught = caught_types(block.header)
     many = "many " * (len(tried_steps(block)) > 5)
     return f"catch {many}{_code(_EXCEPTION.sub('', ' '.join(caught)), 8, keep_types=True)}"
 

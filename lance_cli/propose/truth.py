@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from lance_cli.java import syntax
+from lance_cli.java.blocks import exit_of
 from lance_cli.java.declarations import Variable
 from lance_cli.java.outline import Block, Step
 from lance_cli.java.secrets import ends_in_secret_name, is_secret_name
@@ -15,6 +16,7 @@ from lance_cli.propose.exemplars import Exemplar
 from lance_cli.propose.grounding import stem
 from lance_cli.propose.situation import calls_in, polarity
 from lance_cli.propose.sketch import remark
+from lance_cli.propose.verbs import ATTEMPT
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
@@ -27,7 +29,7 @@ _ABSENCE = re.compile(
 )
 _NOT_FOUND = re.compile(r"\b(?:not found|no \w+(?: \w+)? found|not exist\w*|doesn t exist)\b")
 _MISSES = re.compile(
-    r"NotFound|NoSuch|Empty|Missing|Unknown|No[A-Z]|Null|Exist|Naming|Bounds|IllegalArgument"
+    r"NotFound|NoSuch|Empty|Missing|Unknown|No[A-Z]|Null|(?<!Already)Exist|Naming|Bounds|IllegalArgument"
 )
 _SUCCESS = re.compile(r"(?<!not )(?<!to )\b(?:success\w*|succeeded|done|completed?|finished)\b")
 _PRESENCE = re.compile(r"^found\b|\balready exists\b|\bnot null\b")
@@ -35,13 +37,15 @@ _ACTION = re.compile(
     r"\b(?:(?:fail\w*|unable|trying|about) to|(?:could|can) ?not|(?:couldn|can) t) (\w+)"
     r"|(?:^|\b(?:error|exception|while|when|successfully) )(\w{2,}(?:ing|ed))\b"
 )
-_ATTEMPT = re.compile(r"(?i)(?:failed to|unable to|could not|cannot|error(?: while)?) ([a-z]+)")
 _COMPARES = re.compile(r"[<>]|[=!]= (?!null)|&&|\|\|")
 _WAITED_IN_VAIN = re.compile(r"^\(!.*\b(?:await\w*|tryLock|tryAcquire|waitFor)\(")
 _NEGATIVE_TEST = re.compile(
     r"(?i)!|[<>=]=?|null|empty|blank|missing|absent|no[nt]?(?-i:[A-Z_]|\b)|without|un[a-z]+ed"
 )
 _TROUBLE = re.compile(r"(?i)fail|error|exception|throwable|invalid|reject|abort|timeout|cause|fatal|problem")
+_TESTS_FOR_TROUBLE = re.compile(
+    r"(?i)(?:fail(?:ed|ure)?|error|exception|throwable|cause|rejected)s?(?![a-z])"
+)
 _LOOKS_BACK = re.compile(r"(?i)^(?:on|after|post|handle|notify)|ed$|complet|success|done|finish")
 _NO_VERB = re.compile(
     r"^(?:is|has|can|on|to|as|of|new|do|pre|post|next|for|with|from|value|internal)$|ed$|[^s]s$"
@@ -114,46 +118,46 @@ class Truth:
         if not self._secrets:
             return False
         said = words(statement.template)
-        own_words = grounding.unknown(said, grounding.stems(map(syntax.bare_code, self._subject)))
+        own_words = grounding.unknown(said, grounding.stems(map(syntax.bare_code, self.subject)))
         return any(
             f" {' '.join(secret)} " in f" {' '.join(said)} " or not set(secret).isdisjoint(own_words)
             for secret in self._secrets
         )
 
     def guesses_a_failure(self, statement: Statement) -> bool:
-        """Outside a catch, "Failed to send" needs the failing side of a test of it, or a word of trouble."""
-        branch, attempt = self._branch, _ATTEMPT.match(statement.template)
+        """Outside a catch, "Failed to send" needs the failing side of a test of it."""
+        branch, attempt = self._branch, ATTEMPT.match(statement.template)
         if self._block.catch or not (attempt or statement.template.startswith("No ")):
             return False
         is_test = branch.kind in ("then", "else")
-        if is_test and _TROUBLE.search(branch.header):
+        if is_test and _TESTS_FOR_TROUBLE.search(branch.header):
             return bool(attempt) and self._polarity == "absent" and not _COMPARES.search(branch.header)
         if self._polarity == "present" and not _COMPARES.search(branch.header):
             return bool(attempt) or branch.kind == "else"
-        near = [branch.method.name, *(step.head for step in self._block.steps[self._gap : self._gap + 3])]
-        if attempt is None or _TROUBLE.search(" ".join(near)) or "success" in branch.header.lower():
+        if attempt is None:
             return False
         earlier = branch.parent.steps[max(0, branch.position - 2) : branch.position] if branch.parent else []
         tested = [branch.header, *(step.head for step in earlier)]
+        tested += [f"{branch.method.name}()"] * (exit_of(branch) == "return" and self._polarity == "absent")
         done = grounding.stems(call for head in tested for call in calls_in(head))
         return not is_test or bool(grounding.unknown([attempt[1]], done))
 
     @cached_property
     def verbs(self) -> set[str]:
         """The first words of the method's name, and of the calls nearby that act on something."""
-        names = [self._block.method.name, *(call for head in self._subject for call in calls_in(head))]
+        names = [self._block.method.name, *(call for head in self.subject for call in calls_in(head))]
         phrases = (words(name) for name in names if name[:1].islower())
         return {phrase[0] for phrase in phrases if len(phrase) > 1 and not _NO_VERB.search(phrase[0])}
 
     @cached_property
-    def _subject(self) -> list[str]:
+    def subject(self) -> list[str]:
         return grounding.subject(self._block, self._gap)
 
     @cached_property
     def _evidence(self) -> frozenset[str]:
         """The code near the slot, and the types of the fields and locals that it uses."""
         has_timed_out = self._branch.kind == "then" and _WAITED_IN_VAIN.search(self._branch.header)
-        near = grounding.stems([*self._subject, remark(self._slot), "timeout" if has_timed_out else ""])
+        near = grounding.stems([*self.subject, remark(self._slot), "timeout" if has_timed_out else ""])
         in_scope = islice(
             (entry for entry in self._slot.point.scope if isinstance(entry, Variable)), _VARIABLES
         )
@@ -165,7 +169,7 @@ class Truth:
     def _secrets(self) -> list[tuple[str, ...]]:
         """Literals nearby that stand beside a secret's name, as words. The writer has read them."""
         extra, found = self._slot.values().secret_names, []
-        for head in self._subject:
+        for head in self.subject:
             literals = re.findall(rf"{syntax.STRING}|\b\d{{3,}}", head)
             names = syntax.IDENTIFIER.findall(syntax.bare_code(head)) if literals else []
             names += [self._block.method.name] * ("return" in names)
@@ -197,7 +201,7 @@ class Truth:
         """A variable called `archive` is no ground for "Failed to archive"."""
         verbs = [verb for found in _ACTION.findall(said) for verb in found if verb]
         return (
-            grounding.unknown(verbs, grounding.actions(self._subject) | (self._evidence & _TIMED))
+            grounding.unknown(verbs, grounding.actions(self.subject) | (self._evidence & _TIMED))
             if verbs
             else []
         )

@@ -12,7 +12,7 @@ enable encode encrypt enqueue establish evaluate evict execute expand expire exp
 find finish fire fix flush format forward generate get grant handle import index init initialize insert
 install instantiate interrupt invalidate invoke join kill launch list listen load locate lock log look lookup
 make map mark match merge migrate modify mount move normalize notify obtain open parse pause perform persist
-ping poll populate post prepare print process produce publish pull purge push put query queue reach read
+ping poll populate post prepare print probe process produce publish pull purge push put query queue reach read
 rebuild receive reconnect record recover redirect refresh register reject release reload remove rename render
 renew repair replace replay replicate report request reset resolve restart restore resume retrieve retry
 return revoke roll rollback run save scan schedule search seek select send serialize serve set setup shut
@@ -21,6 +21,7 @@ test transfer transform translate trigger truncate unbind undeploy uninstall unl
 unregister unsubscribe unzip update upgrade upload use validate verify wait watch write
 """
 VERBS = frozenset(_LISTED.split())
+ATTEMPT = re.compile(r"(?i)\b(?:(?:fail\w*|unable) to|(?:could|can) ?not) ([a-z]+)")  # and its verb
 _DOUBLING = re.compile(r"(?:[gs]et|put|run|stop|drop|scan|skip|split|mit|log|map|zip|transfer|shut|format)$")
 _IRREGULAR = {
     "init": "initializing",

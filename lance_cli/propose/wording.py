@@ -9,36 +9,32 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from lance_cli import quiet
 from lance_cli.java import syntax
-from lance_cli.java.blocks import caught_name
 from lance_cli.propose import grounding, phrasing, plain, repairs
 from lance_cli.propose.brief import LIKE, SHOWN_EXEMPLARS, Brief
-from lance_cli.propose.describing import Describing
+from lance_cli.propose.describing import BEAM, Describing
 from lance_cli.propose.exemplars import Site
 from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement
-from lance_cli.propose.shortlist import is_machinery, shortlist
-from lance_cli.propose.sketch import sketch
+from lance_cli.propose.shortlist import is_machinery
 from lance_cli.propose.truth import Truth
 from lance_cli.propose.writer import Wording
 from lance_cli.statement import Statement
 from lance_cli.vet import vet
 from lance_cli.words import words
 
-_BEAM = 4
 # Where authors all but never log, a borrowed or written message is seldom truer than a plain one.
 _HARDLY_LOGGED = 0.02
 _LIKELY_LOGGED = 0.3  # below this, the writer is asked only once
 # Each is a chance that a wording is exactly the author's.
 _SETTLED = 0.25  # the writer need not be asked
-_WORTH_BELIEVING = 0.25  # its claims need no further evidence, and its style is the project's
-_WORTH_COPYING = 0.04
+_WORTH_BELIEVING = 0.15  # its claims need no further evidence, and its style is the project's
+_WORTH_COPYING, _WORTH_COPYING_UNASKED = 0.04, 0.11
 _WORTH_KEEPING_WHOLE = 0.03  # below this, it is tidied and judged by how it reads
 _EXPLAINED = 0.05  # what a sentence of the code's own counts for
 _DESCRIBED = 0.06  # the writer's best description
 _RESTATED = 0.008  # and a plain one that says what happened
-_WORTH_DESCRIBING, _WORTH_DESCRIBING_A_CATCH = 0.04, 0.012  # unasked; below these, too many are false
+_WORTH_DESCRIBING, _WORTH_DESCRIBING_A_CATCH = 0.02, 0.006  # below these, too many are false
 _WORTH_SAYING_UNASKED = 0.06
 _WORTH_SAYING = 0.015  # below this, the writer is guessing
 _WORTH_SAYING_IN_A_CATCH = 0.003  # where it can hardly mistake what has happened
@@ -68,13 +64,19 @@ class Draft:
         for chance, exemplar in brief.ranked:
             if chance >= (_WORTH_BELIEVING if is_guesswork else _WORTH_COPYING):
                 self._consider(exemplar.statement, chance)
-        self._is_guesswork, self._may_ask = is_guesswork, True
+        self._is_guesswork, self._may_describe = is_guesswork, True
+        if not is_forced:
+            self._worth = {
+                copy: worth for copy, worth in self._worth.items() if worth >= _WORTH_COPYING_UNASKED
+            }
+        if idiom := plain.idiom(brief.around, self._level):
+            self._worth[idiom] = self._worth.get(idiom, 0.0) + _DESCRIBED
         if explanation := plain.own_explanation(brief.around, self._level):
             self._consider(explanation, _EXPLAINED)
 
     @cached_property
-    def _shortlist(self) -> list[str]:
-        return shortlist(self.placement.slot, self._brief.around)
+    def _describing(self) -> Describing:
+        return Describing(self.placement.slot, self._level, self._truth)
 
     def _lacks(self, worth: float) -> bool:
         return not self._is_guesswork and max(self._worth.values(), default=0) < worth
@@ -88,31 +90,14 @@ class Draft:
 
     def to_describe(self) -> str | None:
         """What it needs to say in its own words what happens, if nothing better has been found."""
-        is_wanted = self._may_ask and self._lacks(_DESCRIBED)
-        return sketch(self.placement.slot, self._shortlist, self._level) if is_wanted else None
+        is_wanted = self._may_describe and self._lacks(_DESCRIBED)
+        return self._describing.source if is_wanted else None
 
     def consider_imitations(self, wordings: Sequence[Wording]) -> None:
-        self._may_ask = self.placement.confidence >= _LIKELY_LOGGED
-        for statement, chance in self._decoded(wordings, self._brief.offered):
-            self._consider(statement, chance)
-
-    def consider_descriptions(self, wordings: Sequence[Wording]) -> None:
-        describing = Describing(self.placement.slot, self._shortlist, self._truth)
-        decoded = self._decoded(wordings, self._shortlist)
-        unasked = _WORTH_DESCRIBING_A_CATCH if self._brief.around.kind == "catch" else _WORTH_DESCRIBING
-        least = 0 if self.is_forced else unasked
-        written = (
-            (self._with_exception(statement), chance) for statement, chance in decoded if chance >= least
-        )
-        for statement, merit in describing.ranked(written).items():
-            self._worth[statement] = self._worth.get(statement, 0.0) + _DESCRIBED * merit
-
-    def _decoded(
-        self, wordings: Sequence[Wording], offered: Sequence[str]
-    ) -> Iterator[tuple[Statement, float]]:
+        self._may_describe = self.placement.confidence >= _LIKELY_LOGGED
         brief, around = self._brief, self._brief.around
         heads = [
-            *offered,
+            *brief.offered,
             *self._values.local_names()[:40],
             *around.before,
             *around.after,
@@ -122,7 +107,15 @@ class Draft:
         names = [*syntax.IDENTIFIER.findall(" ".join(heads)), *brief.slot.method.owner.visible_fields]
         for wording in wordings:
             if statement := phrasing.decode_message(wording.text, self._level, names):
-                yield statement, math.exp(wording.log_probability)
+                self._consider(statement, math.exp(wording.log_probability))
+
+    def consider_descriptions(self, wordings: Sequence[Wording]) -> None:
+        ranked = self._describing.ranked(self._describing.decoded(wordings))
+        best = max(ranked.values(), default=0)
+        least = _WORTH_DESCRIBING_A_CATCH if self._brief.around.kind == "catch" else _WORTH_DESCRIBING
+        if best >= (least if len(wordings) > 1 else least / 2):  # a lone wording gains from no others
+            for statement, merit in ranked.items():
+                self._worth[statement] = self._worth.get(statement, 0.0) + _DESCRIBED * merit / best
 
     def statements(self) -> Iterator[Statement]:
         """The best first, and last a plain one that only restates the code."""
@@ -188,19 +181,7 @@ class Draft:
         return 1.0 if is_about_something else 1 / _NAMES_A_VALUE
 
     def _with_exception(self, statement: Statement) -> Statement:
-        """The exception at hand, by its name here. Its stack trace is kept, unless it is thrown on."""
-        catch = self.placement.slot.block.catch
-        if catch is None:
-            return statement
-        name = caught_name(catch)
-        is_wanted = statement.throwable is not None or not quiet.leaves_by_throwing(catch)
-        values = (
-            re.sub(r"^(?:e|ex|t|ioe|exception)(?=\.get\w*Message|$)", name, value)
-            for value in statement.values
-        )
-        renamed = replace(statement, values=tuple(values))
-        is_passed = (is_wanted or name in renamed.values) and self._values.allows_throwable(name)
-        return replace(renamed, throwable=name if is_passed else None)
+        return repairs.with_exception(statement, self.placement.slot)
 
 
 def _written(
@@ -214,7 +195,7 @@ def complete(drafts: Sequence[Draft], model: Model) -> None:
     for draft, wordings in _written(drafts, Draft.to_imitate, model, 1):
         draft.consider_imitations(wordings)
     # Default mode has few statements to word, so it can afford several wordings for each.
-    for is_forced, count in ((True, 1), (False, _BEAM)):
+    for is_forced, count in ((True, 1), (False, BEAM)):
         alike = [draft for draft in drafts if draft.is_forced == is_forced]
         for draft, wordings in _written(alike, Draft.to_describe, model, count):
             draft.consider_descriptions(wordings)

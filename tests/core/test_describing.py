@@ -5,7 +5,6 @@ from core_support import slot_of_log
 
 from lance_cli.propose.consequences import is_borne_out, without_consequence
 from lance_cli.propose.describing import Describing
-from lance_cli.propose.truth import Truth
 from lance_cli.statement import Statement
 
 HERE = 'log.warn("x");'
@@ -24,13 +23,8 @@ def in_catch(rest, after="", around="{}"):
 @pytest.mark.parametrize(
     ("clause", "slot", "is_true"),
     [
-        ("returning null", ("return null;",), True),
-        ("returning null", ("", "return null;"), True),
-        ("returning null", ("return fallback;",), False),
-        ("returning null", ("", "if (strict) { fail(); } return null;"), False),
-        ("returning false", ("return true;",), False),
-        ("returning empty list", ("return Collections.emptyList();",), True),
-        ("returning empty list", ("return cached;",), False),
+        ("returning null", ("return null;",), False),
+        ("skipping it", ("errors.add(text);",), False),
         ("using default port", ("port = DEFAULT_PORT;",), True),
         ("using default port", ("cleanUp();",), False),
         ("using default port", ("port = 0;",), False),
@@ -42,13 +36,7 @@ def in_catch(rest, after="", around="{}"):
         ("retrying", ("return null;", "", "while (attempts < 3) { {} }"), False),
         ("retrying", ("", "", "for (Entry one : map.entries()) { {} }"), False),
         ("retrying", ("", "break;", "while (attempts < 3) { {} }"), False),
-        ("returning {text}", ("return text;",), True),
-        ("returning {text}", ("return null;",), False),
         ("using {text}", ("port = 0;",), False),
-        ("returning empty list", ("return parts[0];",), False),
-        ("returning valid", ("return !valid;",), False),
-        ("returning swordfish", ('return "swordfish";',), False),
-        ("returning null", ("", "", "switch (kind) { case 1: {} case 2: return 5; } return null;"), False),
         ("ignoring it", ("", "throw new IllegalStateException();"), False),
         ("exiting", ("",), False),
         ("closing channel", ("channel.close();",), True),
@@ -67,19 +55,19 @@ def test_a_consequence_takes_its_values_along():
 
 def best(slot, written):
     chances = [(said(text), chance) for text, chance in written.items()]
-    ranked = Describing(slot, ["text", "userId"], Truth(slot, [])).ranked(chances)
+    ranked = Describing(slot, "warn").ranked(chances)
     return max(ranked, key=ranked.get, default=None)
 
 
 @pytest.mark.parametrize(
     ("written", "chosen"),
     [
-        ({"Failed to parse port {text}, returning null": 1}, "Failed to parse port {text}, returning null"),
+        ({"Failed to parse port {text}, returning null": 1}, "Failed to parse port {text}"),
+        ({"Failed to parse port {text}, skipping it": 1}, "Failed to parse port {text}, skipping it"),
         ({"Failed to parse port {text}, retrying": 1}, "Failed to parse port {text}"),
         ({"Failed to parse port for user {other}": 1}, "Failed to parse port"),
         ({"Failed to delete invoice": 0.9, "Failed to parse port": 0.1}, "Failed to parse port"),
         ({"Failed to parse port": 0.5, "Failed to parse port {text}": 0.4}, "Failed to parse port {text}"),
-        ({"Failed to read for port {userId}": 0.5, "Failed to parse port": 0.4}, "Failed to parse port"),
         ({"failed to read user id {userId}": 1}, "Failed to read user ID {userId}"),
         ({"Parsed port {text} successfully": 1}, None),
     ],
@@ -92,11 +80,12 @@ def test_the_best_true_description_wins(written, chosen):
     ("written", "chosen"),
     [
         ("Failed to parse parse port", "Failed to parse port"),
-        ("Failed to parse port {userId}", "Failed to parse port"),
+        ("Failed to parse port {userId}", "Failed to parse port for user {userId}"),
+        ("Failed to parse port for {userId}", "Failed to parse port for user {userId}"),
         ("Failed to parse port of user {userId}", "Failed to parse port of user {userId}"),
     ],
 )
-def test_a_stutter_and_a_value_under_the_wrong_name_are_taken_out(written, chosen):
+def test_a_stutter_and_a_value_under_the_wrong_name_are_put_right(written, chosen):
     assert best(in_catch(""), {written: 1}) == said(chosen)
 
 
@@ -135,3 +124,72 @@ def test_no_part_of_a_secret_nearby_is_repeated(name, handling, written):
         f"Object {name}() {{ try {{ parse(); }} catch (Exception e) {{ {HERE} {handling} }} }}"
     )
     assert best(slot, {written: 1}) in (None, said("Failed to parse"))
+
+
+def slot_in(body, header="void syncOrders(String orderId, String portText, Path file)"):
+    return slot_of_log(f"{header} {{ {body.replace('@', HERE)} }}")[0]
+
+
+FOUR_STEPS = "try { lockStore(); loadOrders(); writeIndex(); sendReport(); } catch (Exception e) { @ }"
+
+
+@pytest.mark.parametrize(
+    ("body", "written", "is_kept"),
+    [
+        ("try { loadOrders(); } catch (Exception e) { @ }", "Failed to load orders", True),
+        ("try { loadOrders(); writeIndex(); } catch (Exception e) { @ }", "Failed to load index", False),
+        (FOUR_STEPS, "Failed to write index", False),
+        (FOUR_STEPS, "Failed to sync orders", True),
+        (FOUR_STEPS + " finishSync();", "Failed to sync orders", False),
+        ("try { updateRow(); } catch (Exception e) { @ insertRow(); }", "Failed to sync orders", False),
+        ("try { Thread.sleep(5); } catch (Exception e) { @ }", "Failed to sync orders", False),
+        ("try { lookUpHost(); } catch (SocketException e) { @ }", "Invalid host", False),
+        ("try { checkHost(); } catch (IllegalArgumentException e) { @ }", "Invalid host", True),
+        ("try { loadClient(zone); } catch (NoSuchClientException e) { @ }", "Client not found", True),
+        ("try { loadClient(zone); } catch (NoSuchClientException e) { @ }", "No zone found", False),
+        ("try { addGroup(); } catch (AlreadyExistsException e) { @ }", "Group not found", False),
+        (
+            "try { pool.join(); } catch (InterruptedException e) { @ }",
+            "Interrupted while waiting for pool",
+            True,
+        ),
+        (
+            "try { pool.join(); } catch (InterruptedException e) { @ }",
+            "Interrupted while syncing orders",
+            False,
+        ),
+        ("if (!tables.contains(t)) { add(t); } else { @ return; }", "Skipping missing table", False),
+        ("if (owner == null) { @ return; }", "No owner found", True),
+        ("if (owner == null) { @ return; }", "No orders found", False),
+        ("if (!job.isPresent() || stale) { @ return; }", "Found job", False),
+        ("deleteEpisode(channel); @ go();", "Deleted episode", True),
+        ("deleteEpisode(); @ deleteChannel();", "Deleted channel", False),
+        ("bus.listen(event -> { @ drop(event); });", "Syncing orders", False),
+    ],
+)
+def test_an_unsure_claim_needs_one_piece_of_code_that_shows_it(body, written, is_kept):
+    found = best(slot_in(body), {written: 0.05})
+    assert (found is not None and found.template.startswith(written)) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("body", "written", "chosen"),
+    [
+        ("if (ok) { @ pauseSnapshot(); }", "Paused snapshot", "Pausing snapshot"),
+        ("@ closeJdbcStore();", "Closing JDB store", "Closing JDBC store"),
+        ("@ cancelOrder(orderId);", "Cancelling order", "Cancelling order {orderId}"),
+        ("@ cancelPayment(orderId);", "Cancelling payment", "Cancelling payment for order {orderId}"),
+        (
+            "try { Integer.parseInt(portText); } catch (NumberFormatException e) { @ }",
+            "Invalid port {portText}",
+            "Could not parse port {portText}",
+        ),
+        (
+            "try { Status.valueOf(statusOf(orderId)); } catch (IllegalArgumentException e) { @ }",
+            "Invalid status {orderId}",
+            "Invalid status for order {orderId}",
+        ),
+    ],
+)
+def test_a_description_is_put_right_where_the_code_shows_how(body, written, chosen):
+    assert best(slot_in(body), {written: 0.2}) == said(chosen)

@@ -74,7 +74,7 @@ def test_a_value_that_is_not_there_gives_way_to_one_spelled_alike():
         (
             "Integer.parseInt(text);",
             "NumberFormatException",
-            "Not a valid number in loadOrder: text={}, orderId={}",
+            "Not a valid number while loading order: text={}, orderId={}",
         ),
         ("store.deleteOrderById(orderId);", "RuntimeException", "Failed to delete order {}"),
         ("a(); b();", "RuntimeException", "Failed to load order {}"),
@@ -104,3 +104,28 @@ def test_a_plain_message_names_the_attempt_and_only_values_that_identify(tried, 
 def test_a_plain_message_says_what_is_being_done(member, expected):
     slot, _ = slot_of_log(member.replace("@", 'log.info("x");'))
     assert next(plain_statements(situation(slot.block, slot.gap), "info", [])).template == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("if (job.getOwner() == null) { @ return; }", "Found no owner while loading order"),
+        ("if (itemList == null || itemList.isEmpty()) { @ return; }", "Found no item while loading order"),
+        ("if (!workDir.exists()) { @ return; }", "Work dir does not exist while loading order"),
+        ("if (store.isOpen()) { go(); } else { @ }", "Store is not open while loading order"),
+        ("if (StringUtils.isNotBlank(title)) { go(); } else { @ }", "Found no title while loading order"),
+        ("if (cache != null) { @ flushCache(); }", "Flushing cache"),
+        ("switch (kind) { case 1: go(); break; default: @ }", "Unhandled case in loadOrder"),
+        ("try { go(); } catch (InvalidTokenException e) { @ }", "Invalid token while loading order"),
+        ("try { Thread.sleep(5); } catch (Exception e) { @ }", "Interrupted while waiting in loadOrder"),
+    ],
+)
+def test_a_plain_message_says_in_words_what_was_found(body, expected):
+    slot, _ = slot_of_log(f"void loadOrder() {{ {body} }}".replace("@", 'log.info("x");'))
+    assert next(plain_statements(situation(slot.block, slot.gap), "info", [])).template == expected
+
+
+@pytest.mark.parametrize(("name", "throwable"), [("onError", "cause"), ("classify", None)])
+def test_an_error_handler_passes_on_the_exception_that_it_is_given(name, throwable):
+    slot, _ = slot_of_log(f'void {name}(int id, Throwable cause) {{ log.info("x"); }}')
+    assert repairs.with_exception(said("Dropping stream"), slot).throwable == throwable

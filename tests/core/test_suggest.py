@@ -38,6 +38,7 @@ def test_a_swallowed_exception_gets_a_log_with_its_stack_trace_at_any_threshold(
     [
         "(IOException ignored) { }",
         "(IOException e) { /* best effort */ }",
+        "(IOException e) { /* pass */ }",
         "(IOException e) { throw new IllegalStateException(e); }",
         '(IOException e) { log.warn("No", e); if (file == null) { retry(); } }',
         "(IOException e) { e.printStackTrace(); }",
@@ -46,6 +47,22 @@ def test_a_swallowed_exception_gets_a_log_with_its_stack_trace_at_any_threshold(
 def test_a_catch_that_is_meant_rethrows_or_reports_gets_none_at_any_threshold(catch):
     found = suggestions(java_class(catching(catch)), threshold=0.0)
     assert found and not any(suggestion.slot.block.catch for suggestion in found)
+
+
+@pytest.mark.parametrize(
+    ("name", "catch", "is_lost"),
+    [
+        ("isPort", "(NumberFormatException e) { return false; }", False),
+        ("isPort", "(IOException e) { return false; }", True),
+        ("send", "(NumberFormatException e) { return false; }", True),
+        ("read", "(NumberFormatException e) { return 80; }", True),
+        ("read", "(NumberFormatException e) { return Double.parseDouble(text); }", False),
+        ("read", '(NumberFormatException e) { problems.add("The port is no number"); }', False),
+        ("read", "(EOFException e) { }", False),
+    ],
+)
+def test_an_exception_that_answers_a_question_is_left_to_the_model(name, catch, is_lost):
+    assert bool(suggestions(java_class(catching(catch, name)), threshold=1.0)) == is_lost
 
 
 def test_an_unexpected_exception_is_not_an_expected_one():
