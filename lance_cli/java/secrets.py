@@ -49,7 +49,7 @@ _ABOUT_SOMETHING = regex(
 )
 _QUESTION_OR_AMOUNT = regex(r"^(?:is|has|num|max|min|grant type) |(?<!not )\b(?:masked|redacted)\b")
 _ORIGIN = regex(r"(?<=\w)(?<!mail) (?:from|for|by) .*")  # a `userFromToken` is a user
-_FILE = regex(r"(?<=.)(?:File(?:Location)?|Path|_FILE(?:_LOCATION)?|_PATH)$")
+_FILE = regex(r"(?<=.)(?:File(?:Location)?|Path|(?i:_file(?:_location)?|_path))$")
 _SECRET_TYPE = regex(
     r"(?:KeyStore|InternetAddress|EmailAddress|PhoneNumber|PasswordCallback)$|PasswordAuthentication$"
 )
@@ -74,9 +74,11 @@ _ISSUES_CODES = regex(
     rb"[oO][aA]uth|[pP]assword|(?:[aA]ctivat|[eE]xpir|[vV]erif|[cC]onfirm|[sS]ms)\w{0,8}Code"
 )
 _ADDRESS = regex(r"(?i)\w*ur[il]")
+_ADDRESS_TYPE = regex(r"String|UR[IL]")
 _USES_A_DATABASE = regex(
     rb"import [\w.]*(?:java\.sql|DataSource|jdbc|mongo|[rj]edis|amqp|rabbit)"
-    rb"|(?:class|void) \w*(?:Jdbc|Mongo|Redis|Rabbit|Ldap|Database|DataSource)"
+    rb"|(?:class|void) \w*(?:Jdbc|Sql|Mongo|Redis|Amqp|Rabbit|Ldap|Database|DataSource)"
+    rb"|DriverManager\.|MongoClients\.|[dD]ataSource\.set"
 )
 _HARMLESS_NUMBER = regex(r"(?i)(?:pass|tokens|emails|recipients|cards|cookies)$")
 
@@ -154,15 +156,21 @@ def is_login_session(name: str, unit: Unit) -> bool:
     return is_session_id(name) and _shows(unit, _SIGNS_IN)
 
 
+@per_unit
+def _has_its_password_beside_it(unit: Unit, address: str) -> bool:
+    """Otherwise a database's address may hold it."""
+    code = syntax.bare_code(syntax.text(unit.root))
+    is_given_alone = re.search(rf"(?:Connection|connect|create)\({address}\)", code)
+    return not is_given_alone and bool(re.search(rf"\b{address}, ?[\w.()]+, ?[\w.]*(?i:password)", code))
+
+
 def _is_secret_in_its_file(variable: Variable) -> bool:
     """`to` is a person in a file that sends mail, and the end of a range elsewhere."""
     name, unit = variable.name, variable.unit
+    if _ADDRESS.fullmatch(name) and _ADDRESS_TYPE.search(variable.type):
+        return _shows(unit, _USES_A_DATABASE) and not _has_its_password_beside_it(unit, name)
     if "String" not in variable.type:
         return False
-    if _ADDRESS.fullmatch(name):
-        # A database's address holds the password, unless that is handed over beside it.
-        beside = re.compile(rb"\b%s, ?[\w.()]+, ?[\w.]*(?i:password)" % name.encode())
-        return _shows(unit, _USES_A_DATABASE) and not _shows(unit, beside)
     if name == "code":
         return _shows(unit, _ISSUES_CODES)
     return bool(_PART_OF_A_MAIL.fullmatch(name)) and _shows(unit, _SENDS_MAIL)

@@ -12,7 +12,8 @@ from lance_cli.java.outline import Block
 from lance_cli.java.slots import Slot
 from lance_cli.propose.deeds import deed_of, is_among, work_of
 from lance_cli.propose.grounding import stem, stems, unknown
-from lance_cli.propose.situation import Situation, attempts, calls_in, polarity
+from lance_cli.propose.shortlist import inputs, unfilled
+from lance_cli.propose.situation import Situation, attempts, calls_in, polarity, situation
 from lance_cli.propose.sketch import remark
 from lance_cli.propose.verbs import ATTEMPT, VERBS, ing_form
 from lance_cli.statement import Statement
@@ -33,11 +34,11 @@ _ABSENT = re.compile(
 _WHILE = re.compile(r"Interrupted while (\w+ing)(.*)")
 _PASSING_OVER = ("Skipping", "Ignoring", "Rejecting")
 _ANY_WORK = frozenset(map(stem, ("process", "handle", "execute", "run")))
-_BAD_INPUT = re.compile(
+_BLAMES_INPUT = re.compile(
     r"Malformed|Syntax|Format|Parse|IllegalArgument|Invalid|Un(?:supported|known|recog)|Json"
 )
 _MISSES = re.compile(r"NotFound|NoSuch|Empty|Missing|ResultSize")
-_AS_TEXT = re.compile(r"(?:Str|String|Text|\.toString|\.trim)$")
+_SAYS_TEXT = re.compile(r"(?:Str|String|Text)$")
 _WAITS = re.compile(r"sleep\w*|wait|await\w*|join")
 _REPORTING = stems(
     ["set put add append handle close interrupt get build write send mark increment notify emit"]
@@ -50,10 +51,10 @@ def _object(text: str) -> str | None:
     return said[-1] if said else None
 
 
-def _inputs(tried: tuple[str, ...]) -> frozenset[str]:
-    """What the calls' first arguments and their results are: "time" for `fetchTimeStr`."""
-    names = re.findall(r"\((?:\(\w+\) ?)?([\w.]+)|(\w+) = ", " ".join(tried))
-    return stems(word for name in map("".join, names) for word in words(_AS_TEXT.sub("", name))[-1:])
+def _given(tried: tuple[str, ...]) -> frozenset[str]:
+    """What the calls take and give: "time" for `fetchTimeStr`."""
+    names = (_SAYS_TEXT.sub("", name) for name in (*inputs(tried), *unfilled(tried)))
+    return stems(word for name in names for word in words(name)[-1:])
 
 
 def _ends_the_work(catch: Block) -> bool:
@@ -110,18 +111,20 @@ class Claims:
     def _holds_in(self, catch: Block, text: str, is_sure: bool) -> bool:
         tried = attempts(catch, 30)
         calls = [call for head in tried for call in calls_in(head)]
-        is_a_pause = bool(calls) and all(map(_WAITS.fullmatch, calls))
+        is_a_pause = situation(catch, 0).is_interrupted
         if text.startswith("Interrupted"):
             return ("Interrupt" in catch.header or is_a_pause) and self._was_under_way(text, catch, tried)
         if re.search(r"(?i)timed out", text):
             return "Timeout" in catch.header and not re.match(r"Timed out (?!\w+ing\b)", text)
         if attempt := ATTEMPT.match(text):
             thing = _object(text[attempt.end() :])
-            return not is_a_pause and (is_sure or self._has_failed(attempt[1], thing, catch, tried))
+            return not (is_a_pause and _WAITS.search(" ".join(calls[:1]))) and (
+                is_sure or self._has_failed(attempt[1], thing, catch, tried)
+            )
         caught = stems([catch.header])
         if invalid := _INVALID.match(text):
-            things = caught | stems(calls[:_FEW_STEPS]) | _inputs(tried[:_FEW_STEPS])
-            return bool(_BAD_INPUT.search(catch.header)) and (
+            things = caught | stems(calls[:_FEW_STEPS]) | _given(tried[:_FEW_STEPS])
+            return bool(_BLAMES_INPUT.search(catch.header)) and (
                 is_sure or is_among(_object(invalid[1]) or "", things)
             )
         if absent := _ABSENT.match(text):

@@ -10,12 +10,15 @@ _HELPER = re.compile(r"\b\w*(?:Utils?|Strings|Objects|Files)\.(is[A-Z]\w*|exists
 _NULL_OR_EMPTY = re.compile(r"^\(([\w.]+) == null \|\| (\1\.isEmpty\(\)|!\1\.exists\(\))\)$")
 _NO_SIZE = re.compile(r"\.(?:size\(\)|length(?:\(\))?) == 0\)$")
 _TEST = re.compile(r"\((!?)(?:this\.)?([\w.()]+?)(?: ([!=])= null|\.(is[A-Z]\w*|exists)\(\))\)")
+_PLAIN = re.compile(r"(?:(?:\w+|get\w+\(\))(?:\.|$))+")
 _ABSENT = {"null": True, "empty": True, "blank": True, "null or empty": True, "present": False}
 _CONTAINER = re.compile(r"^get | (?:opt|optional|list|set|map|str)$")
 
 
 def _thing(expression: str) -> str:
-    """`job.getOwner()` is "owner"."""
+    """`job.getOwner()` is "owner". What another call returns has no name."""
+    if not _PLAIN.fullmatch(expression):
+        return ""
     said = _CONTAINER.sub("", " ".join(words(expression.rpartition(".")[2])))
     return said if len(said) > 2 and said != "get" else ""
 
@@ -32,6 +35,8 @@ def finding(around: Situation) -> tuple[str, bool] | None:
     if test[4] == "exists":
         return f"{thing} {'exists' if holds else 'does not exist'}", not holds
     state = " ".join(words(test[4] or "isNull")[1:])
+    if state.startswith(("none ", "any ", "all ")):
+        return None
     if state.startswith("not "):
         state, holds = state.removeprefix("not "), not holds
     if state in _ABSENT:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from lance_cli.java import syntax
 from lance_cli.java.slots import Slot
 from lance_cli.propose.grounding import stem, stems, synonyms
-from lance_cli.propose.shortlist import values_in
+from lance_cli.propose.shortlist import AS_TEXT, inputs, values_in
 from lance_cli.propose.situation import Situation, tried_steps
 from lance_cli.statement import Statement
 from lance_cli.words import words
@@ -23,7 +22,6 @@ _BLAMES_THE_VALUE = re.compile(
     r"(?i)\b(?:invalid|malformed|unsupported|unknown|unrecognized|parse) (?:\w+ ){0,4}$"
 )
 _WHICH_THING = ("id", "name", "path", "file", "dir", "url", "uri", "host", "topic", "table", "partition")
-_AS_TEXT = re.compile(r"\.(?:trim|strip|toString)\(\)")
 _SPELLED_OUT = {
     "dir": "directory",
     "curr": "current",
@@ -128,12 +126,8 @@ class Labels:
 
     @cached_property
     def _inputs(self) -> list[str]:
-        """What the failed code hands to a call, as it is or as text."""
-        code = syntax.bare_code(" ".join(self._tried))
-        given = re.findall(
-            r"(?<=[(,]) ?(?:\(\w+\) ?)?(?:this\.)?([\w.]+(?:\(\))?)[,)]", _AS_TEXT.sub("", code)
-        )
-        return [value for value in self._offered if _AS_TEXT.sub("", value) in given]
+        given = inputs(self._tried)
+        return [value for value in self._offered if AS_TEXT.sub("", value) in given]
 
     @cached_property
     def _close(self) -> list[str]:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from lance_cli import quiet
 from lance_cli.java.blocks import guarded_level
 from lance_cli.java.declarations import TypeDeclaration, Unit
 from lance_cli.java.outline import Block, Method, outline
-from lance_cli.java.slots import Slot, slots_of, statements_of
+from lance_cli.java.slots import Slot, slot_before, slots_of, statements_of
 from lance_cli.propose.digest import digest_with_logs
 from lance_cli.propose.exemplars import Exemplar
 from lance_cli.propose.features import NEIGHBOURS, FileHabits, Log
@@ -19,6 +19,7 @@ from lance_cli.propose.habits import Habits
 from lance_cli.propose.model import Model
 from lance_cli.propose.scores import Scores
 from lance_cli.propose.situation import situation
+from lance_cli.statement import LEVELS
 
 if TYPE_CHECKING:
     from lance_cli.edit.editor import Editor
@@ -94,10 +95,23 @@ class Placing:
             scores = Scores(slots, self._model, self._file(method.unit))
             for _, slot in scores.ranked:
                 if self._editor.can_log(slot, is_forced=True) and is_open(slot):
-                    return self._placement(
-                        slot, scores, "This is the likeliest place for a log in this method."
-                    )
+                    reason = "This is the likeliest place for a log in this method."
+                    return self._ahead_of_details(self._placement(slot, scores, reason))
         return None
+
+    def _ahead_of_details(self, placement: Placement) -> Placement:
+        """Among logs that stand together, the louder one usually comes first."""
+        block, gap = placement.slot.block, placement.slot.gap
+        first = next((call for place, call in block.logs if place == gap), None)
+        if (
+            first
+            and placement.levels
+            and LEVELS.index(placement.levels[0]) > LEVELS.index(first.statement.level)
+        ):
+            slot = slot_before(first.node, block)
+            if slot and self._editor.can_log(slot, is_forced=True):
+                return replace(placement, slot=slot)
+        return placement
 
     def before_line(self, method: Method, line: int) -> Placement | None:
         slot = next(

@@ -21,7 +21,7 @@ _PROSE = re.compile(
     r'[(,=] ?"([A-Z][^"\\]* [^"\\]* [^"\\]*)"(?: \+ ([\w.]+(?:\(\))?))?(?: ?\+ "[.\'!]+")?[,);]'
 )
 _EXPLAINS = re.compile(r"(?i)^throw |(?:message|msg|error|fail|reason|warn|reject)\w* ?(?:=|\([^()]*)$")
-_STILL_RUNS = re.compile(r"\(!(?:this\.)?(\w{3,})\.awaitTermination\([^&|]*\)\)")
+_STILL_RUNS = re.compile(r"\(!(?:this\.)?([A-Za-z]{3,})\.awaitTermination\([^&|]*\)\)")
 _CONTROL = re.compile(r"(?:if|for|while|do|try|switch|throw)\b")
 _LIFECYCLE = frozenset(
     {
@@ -100,11 +100,10 @@ def _trouble(exception: str) -> str | None:
 
 
 def _failure(around: Situation) -> str | None:
-    caught, calls = caught_types(around.header), calls_in(" ".join(around.lead_in))
-    if caught == ["InterruptedException"] or calls == ("sleep",):
+    if around.is_interrupted:
         is_waiting = re.search(r"\b(?:sleep|wait|await\w*|join|take|poll|get)\(", " ".join(around.lead_in))
         return f"Interrupted {'while waiting ' * bool(is_waiting)}in {around.method_name}"
-    own = _own_action(around)
+    own, caught = _own_action(around), caught_types(around.header)
     if len(caught) == 1 and (trouble := _trouble(caught[0])):
         return f"{trouble} while {_doing(own)}" if len(own) > 1 else f"{trouble} in {around.method_name}"
     tried = _action(around.lead_in[0]) if len(around.lead_in) == 1 else []
@@ -143,7 +142,7 @@ def _capitalised(text: str) -> str:
 def _telling_lead(around: Situation) -> str | None:
     if around.kind == "catch":
         return _failure(around)
-    if around.header == "default" and around.after in ((), ("break;",)) and around.is_at_start:
+    if around.is_unhandled_case:
         return f"Unhandled case in {around.method_name}"
     if (found := finding(around)) is None:
         return _progress(around)
@@ -193,7 +192,9 @@ def _with_values(lead: str, around: Situation, level: str, simple_values: Sequen
     # Neither a variable that is tested for null nor one that a failed call was to fill tells anything.
     idle = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
     idle += unfilled(around.lead_in) if around.kind == "catch" else []
-    is_about_input = lead.startswith((*_BY_EXCEPTION.values(), "Class not", "Unknown", "Unsupported"))
+    is_about_input = lead.startswith(
+        (*_BY_EXCEPTION.values(), "Class not", "Unknown host", "Unsupported encoding")
+    )
     given = re.findall(r"\((\w+)[.,)]", " ".join(around.lead_in)) if is_about_input else []
     telling = (
         value

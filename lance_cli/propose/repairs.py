@@ -10,6 +10,7 @@ from lance_cli.java.blocks import caught_name
 from lance_cli.java.slots import Slot
 from lance_cli.java.values import Values
 from lance_cli.propose.grounding import stem
+from lance_cli.propose.situation import parameter_names
 from lance_cli.propose.verbs import ATTEMPT, VERBS
 from lance_cli.statement import Statement
 from lance_cli.words import words
@@ -70,7 +71,7 @@ def _with_reported_exception(statement: Statement, slot: Slot) -> Statement:
     """That of a method such as `onError(Throwable cause)`."""
     if statement.throwable or not _HANDLES_ERRORS.search(slot.method.name):
         return statement
-    names = re.findall(r"(\w+)\s*[,)]", slot.method.blocks[0].header)
+    names = parameter_names(slot.method)
     return replace(statement, throwable=next(filter(slot.values().allows_throwable, names), None))
 
 

@@ -8,7 +8,7 @@ from lance_cli.java import printable, syntax, types
 from lance_cli.java.slots import Slot
 from lance_cli.java.types import Type
 from lance_cli.java.values import Values
-from lance_cli.propose.situation import Situation, tried_steps
+from lance_cli.propose.situation import Situation, parameter_names, tried_steps
 
 _LISTED = 10
 _EXAMINED = 40  # keeps the cost for a huge method bounded
@@ -21,6 +21,8 @@ _SAYS_NOTHING = re.compile(
     r"|Properties|Connection|Condition|Semaphore|Timer|Counter|Builder|Event|Request|Response|Session|Barrier)$"
 )
 _VALUE = re.compile(r"(?<![\w$.])(?:this\.)?([a-z_][\w$]*)(\(\))?((?:\.\w+\(\)){0,2})(?![\w$(])")
+AS_TEXT = re.compile(r"\.(?:trim|strip|toString)\(\)")
+_ARGUMENT = re.compile(r"(?<=[(,]) ?(?:\(\w+\) ?)?(?:this\.)?([\w.]+(?:\(\))?)[,)]")
 _CONSTANT = re.compile(r"(?<![\w$.])[A-Z][A-Z\d]+(?:_[A-Z\d]+)+\b")
 _IDENTITY = re.compile(r"(?:^|[a-z](?=[A-Z]))(?i:id|name|path|address|topic)$")
 
@@ -39,6 +41,11 @@ def unfilled(tried: Sequence[str]) -> list[str]:
     """The variables that failed code was to fill, and did not read. They tell nothing."""
     assignments = (found for head in tried for found in re.findall(r"(\w+) = (?=(.*))", head))
     return [name for name, given in assignments if name not in values_in([given])]
+
+
+def inputs(tried: Sequence[str]) -> list[str]:
+    """What the code hands to its calls, as it is or as text."""
+    return _ARGUMENT.findall(AS_TEXT.sub("", syntax.bare_code(" ".join(tried))))
 
 
 def _prints_well(kind: Type) -> bool:
@@ -81,7 +88,7 @@ def shortlist(slot: Slot, around: Situation) -> list[str]:
     ]
     close += [*tried, *around.lead_in, *around.after[1:]]
     outer = [outer.header for outer in islice(block.enclosing(), 1, 5)]
-    parameters = re.findall(r"(\w+)\s*[,)]", slot.method.blocks[0].header)
+    parameters = parameter_names(slot.method)
     fields = islice(slot.method.owner.visible_fields, 10 * _EXAMINED)
     candidates = dict.fromkeys(
         [

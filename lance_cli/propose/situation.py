@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from lance_cli.java import syntax
-from lance_cli.java.outline import Block, Step
+from lance_cli.java.blocks import exit_of
+from lance_cli.java.outline import Block, Method, Step
 from lance_cli.words import words
 
 _CALL = re.compile(r"(?<![A-Za-z_])([A-Za-z_]\w*+)(?:<[^()]*>)?\(")
@@ -31,6 +32,8 @@ class Situation:
     is_at_start: bool
     is_at_end: bool
     is_whole_method: bool  # its statement is all that the method does
+    is_interrupted: bool  # it is a catch that only an interrupt can reach
+    is_unhandled_case: bool  # it is a `default` of its own that does nothing
 
 
 def gist(step: Step, from_end: bool = False) -> str:
@@ -91,6 +94,25 @@ def lead_text(kind: str, header: str) -> str:
     )
 
 
+def _is_interrupted(catch: Block) -> bool:
+    caught = caught_types(catch.header)
+    if caught in (["Exception"], ["Throwable"]):
+        calls = [call for step in tried_steps(catch) for call in calls_in(step.head)]
+        return bool(calls) and all(call in ("sleep", "wait") for call in calls)
+    return caught == ["InterruptedException"]
+
+
+def _is_unhandled(default: Block) -> bool:
+    """No other case falls into it, nor it into another."""
+    *others, last = default.step.blocks if default.step else [default]
+    is_apart = default.node.type != "switch_block_statement_group" or all(map(exit_of, others[-1:]))
+    return last is default and is_apart and all(step.kind == "break" for step in default.steps)
+
+
+def parameter_names(method: Method) -> list[str]:
+    return re.findall(r"(\w+)\s*[,)]", method.blocks[0].header)
+
+
 def situation(block: Block, gap: int) -> Situation:
     outer = next(
         (around for around in block.enclosing() if around is not block and around.kind != "try"), None
@@ -107,6 +129,8 @@ def situation(block: Block, gap: int) -> Situation:
         is_at_start=gap == 0,
         is_at_end=gap == len(block.steps),
         is_whole_method=block.parent is block.method.blocks[0] and len(block.parent.steps) == 1,
+        is_interrupted=block.kind == "catch" and _is_interrupted(block),
+        is_unhandled_case=block.header == "default" and _is_unhandled(block),
     )
 
 

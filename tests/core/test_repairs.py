@@ -114,6 +114,12 @@ def test_a_plain_message_says_what_is_being_done(member, expected):
         ("if (!workDir.exists()) { @ return; }", "Work dir does not exist while loading order"),
         ("if (store.isOpen()) { go(); } else { @ }", "Store is not open while loading order"),
         ("if (StringUtils.isNotBlank(title)) { go(); } else { @ }", "Found no title while loading order"),
+        (
+            "if (cache.get(user.name) == null) { @ go(); }",
+            "Condition (cache.get(user.name) == null) is true in loadOrder",
+        ),
+        ("switch (kind) { case 1: go(); default: @ }", "In Store.loadOrder"),
+        ("try { Thread.sleep(ms); } catch (IllegalArgumentException e) { @ }", "Failed to load order"),
         ("if (cache != null) { @ flushCache(); }", "Flushing cache"),
         ("switch (kind) { case 1: go(); break; default: @ }", "Unhandled case in loadOrder"),
         ("try { go(); } catch (InvalidTokenException e) { @ }", "Invalid token while loading order"),

@@ -201,3 +201,14 @@ def test_a_placer_without_a_critic_is_refused(tmp_path):
     np.savez(tmp_path / "placer.npz", embedding=np.zeros((1, 1)))
     with pytest.raises(LanceError, match="no critic"):
         Model(tmp_path)
+
+
+@pytest.mark.parametrize(("level", "index"), [("trace", 0), ("error", 1)])
+def test_a_louder_statement_goes_ahead_of_the_details_beside_it(level, index):
+    member = catching(f'(IOException e) {{ log.{level}("Details of {{}}", file); }}')
+    project = project_of(java_class(member))
+    [method] = outline(project.unit(PATH))
+    [found] = Suggester(project, Settings(levels=("warn",))).suggest(
+        [Request(method, True)], is_dismissed=lambda slot: slot.block.kind != "catch"
+    )
+    assert found.slot.index == index

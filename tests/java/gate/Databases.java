@@ -12,6 +12,12 @@ class Databases {
         DriverManager.getConnection(serverUrl, user, password);
     }
 
+    void openEither(String eitherUrl, java.net.URI cacheUri, String user, String password) throws SQLException {
+        //? !eitherUrl !cacheUri
+        DriverManager.getConnection(eitherUrl);
+        DriverManager.getConnection(eitherUrl, user, password);
+    }
+
     void lookUp(int code, String content) {
         //? code content
     }
