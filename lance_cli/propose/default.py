@@ -43,7 +43,7 @@ class DefaultProposer:
         from lance_cli.propose.wording import Draft, complete  # Most commits need no message.
 
         drafts = [
-            (request, Draft(placement, levels, self._model, request.is_forced))
+            (request, Draft(placement, levels, self._model, request))
             for request, placement in placed
             if (levels := self.levels(request, placement))
         ]

@@ -16,6 +16,7 @@ from lance_cli.propose.describing import BEAM, Describing
 from lance_cli.propose.exemplars import Site
 from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement
+from lance_cli.propose.proposal import Request
 from lance_cli.propose.shortlist import is_machinery
 from lance_cli.propose.truth import Truth
 from lance_cli.propose.writer import Wording
@@ -23,8 +24,8 @@ from lance_cli.statement import Statement
 from lance_cli.vet import vet
 from lance_cli.words import words
 
-# Where authors all but never log, a borrowed or written message is seldom truer than a plain one.
-_HARDLY_LOGGED = 0.02
+# Where authors seldom log, a borrowed or written message is seldom truer than a plain one.
+_HARDLY_LOGGED = 0.08
 _LIKELY_LOGGED = 0.3  # below this, the writer is asked only once
 # Each is a chance that a wording is exactly the author's.
 _SETTLED = 0.25  # the writer need not be asked
@@ -48,8 +49,11 @@ _SIMPLE_TYPE = re.compile(
 class Draft:
     """The wordings found so far for one placement, all vetted and true."""
 
-    def __init__(self, placement: Placement, levels: Sequence[str], model: Model, is_forced: bool) -> None:
+    def __init__(self, placement: Placement, levels: Sequence[str], model: Model, request: Request) -> None:
         """`levels` are those that the statement may have, the likeliest first."""
+        is_forced = request.is_forced
+        confidence = 1.0 if request.here else placement.confidence  # who names a place knows of a reason
+        self._is_likely = confidence >= _LIKELY_LOGGED
         self.placement, self.is_forced, self._level = placement, is_forced, levels[0]
         is_routine = not is_forced and placement.slot.block.catch is None
         calm = (level for level in levels if is_routine and level in ("trace", "debug", "info"))
@@ -60,11 +64,11 @@ class Draft:
         believed = [found for chance, found in brief.ranked if is_forced and chance >= _WORTH_BELIEVING]
         self._truth = Truth(slot, believed)
         self._worth: dict[Statement, float] = {}
-        is_guesswork = placement.confidence < _HARDLY_LOGGED and slot.block.kind != "catch"
+        is_guesswork = confidence < _HARDLY_LOGGED and slot.block.kind != "catch"
         for chance, exemplar in brief.ranked:
             if chance >= (_WORTH_BELIEVING if is_guesswork else _WORTH_COPYING):
                 self._consider(exemplar.statement, chance)
-        self._is_guesswork, self._may_describe = is_guesswork, True
+        self._may_imitate = self._may_describe = not is_guesswork
         if not is_forced:
             self._worth = {
                 copy: worth for copy, worth in self._worth.items() if worth >= _WORTH_COPYING_UNASKED
@@ -79,13 +83,14 @@ class Draft:
         return Describing(self.placement.slot, self._level, self._truth)
 
     def _lacks(self, worth: float) -> bool:
-        return not self._is_guesswork and max(self._worth.values(), default=0) < worth
+        return max(self._worth.values(), default=0) < worth
 
     def to_imitate(self) -> str | None:
         """What the writer needs to guess the author's own words, if that is worth trying."""
         is_like = any(exemplar.similarity >= LIKE for exemplar in self.placement.exemplars)
-        is_likely = self.placement.confidence >= _LIKELY_LOGGED
-        is_worth_trying = self.is_forced and (is_like or is_likely) and self._lacks(_SETTLED)
+        is_worth_trying = (
+            self.is_forced and self._may_imitate and (is_like or self._is_likely) and self._lacks(_SETTLED)
+        )
         return self._brief.source(self._level) if is_worth_trying else None
 
     def to_describe(self) -> str | None:
@@ -94,7 +99,7 @@ class Draft:
         return self._describing.source if is_wanted else None
 
     def consider_imitations(self, wordings: Sequence[Wording]) -> None:
-        self._may_describe = self.placement.confidence >= _LIKELY_LOGGED
+        self._may_describe = self._is_likely
         brief, around = self._brief, self._brief.around
         heads = [
             *brief.offered,
