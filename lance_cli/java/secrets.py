@@ -63,7 +63,7 @@ _SECRET_ANNOTATION = regex(
     r"|CreditCardNumber|P[Ii]{2}|PersonalData)$"
 )
 _SIGNS_IN = regex(
-    rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut|[tT]okenType|[oO][aA]uth"
+    rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut|[tT]okenType|[oO][aA]uth|shiro"
 )
 _USES_KEYS = regex(rb"java\.security")
 _PART_OF_A_MAIL = regex(

@@ -162,7 +162,7 @@ class Claims:
         around, block = self._around, self._slot.block
         is_a_branch = around.kind in ("then", "else", "case")
         is_a_leftover = around.kind == "else" or around.header == "default"
-        tested = [around.header, *around.lead_in] if is_a_branch else []
+        tested = [around.header, *calls_in(" ".join(around.lead_in))] if is_a_branch else []
         if ATTEMPT.match(text) or text.startswith("Timed out"):
             return is_a_branch  # Truth asks for a test of it
         if absent := _ABSENT.match(text):
@@ -170,7 +170,7 @@ class Claims:
             return self._polarity == "absent" and around.is_at_start and is_among(thing, stems(tested))
         if invalid := _INVALID.match(text):
             is_refused = is_a_leftover or (is_a_branch and exit_of(block) != "")
-            return is_refused and is_among(_object(invalid[1]) or "", stems(tested))
+            return is_refused and is_among(_object(invalid[1]) or "", stems([*tested, *around.lead_in]))
         if text.startswith("Found"):
             return self._polarity == "present" and is_among(_object(text[5:]) or "", stems(tested))
         if text.startswith(_PASSING_OVER):

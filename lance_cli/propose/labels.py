@@ -8,7 +8,7 @@ from functools import cached_property
 from lance_cli.java.slots import Slot
 from lance_cli.propose.grounding import stem, stems, synonyms
 from lance_cli.propose.shortlist import AS_TEXT, inputs, values_in
-from lance_cli.propose.situation import Situation, tried_steps
+from lance_cli.propose.situation import Situation, calls_in, tried_steps
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
@@ -97,7 +97,9 @@ class Labels:
             return before.endswith(f" for {_name(value)} ")
         blame = _BLAMES_THE_VALUE.search(before)
         if blame and self._around.kind == "catch" and _PREPOSITIONS.isdisjoint(words(blame[0])):
-            return (value in self._inputs and not is_an_id) or words(value)[-1] == said[-1]
+            return (value in self._inputs and not is_an_id) or (
+                words(value)[-1] == said[-1] and value in values_in(self._tried)
+            )
         labels = said[-2:] if said[-1] in ("id", "name") or own[-1:] == ["name"] else said[-1:]
         known = stems(own if is_an_id else [*own, self._slot.values().type_of(value) or ""])
         is_named = any(
@@ -106,7 +108,15 @@ class Labels:
             for label in labels
             if label not in _PREPOSITIONS and (label != "id" or not nouns)
         )
-        return is_named or (not nouns and value in self._relevant)
+        if own == ["id"] and not is_named:  # of what? Only the names around can say.
+            around = self._around
+            named = [
+                around.method_name,
+                around.class_name,
+                *calls_in(" ".join([*self._tried, *around.after])),
+            ]
+            return stem(said[-1]) in stems(named)
+        return is_named or not nouns
 
     def _says_which(self, value: str) -> bool:
         own = _own_words(value)

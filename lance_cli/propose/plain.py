@@ -123,7 +123,7 @@ def _own_action(around: Situation) -> list[str]:
 def _progress(around: Situation) -> str | None:
     """What is about to be done, or has just been done."""
     own = _own_action(around)
-    if around.kind == "method" and around.is_at_start and len(own) > 1:
+    if around.kind == "method" and around.is_at_start and around.after and len(own) > 1:
         return _capitalised(_doing(own))
     for heads, wording in ((around.after[:1], "{}"), (around.before[-1:], "Finished {}")):
         if heads and (action := _action(heads[0])) and action[0] not in _SLIGHT:
@@ -199,10 +199,16 @@ def _with_values(lead: str, around: Situation, level: str, simple_values: Sequen
     telling = (
         value
         for value in simple_values
-        if value not in idle and (value in given or _IDENTIFYING.search(" ".join(words(value))))
+        if value not in idle
+        and not value.isupper()
+        and (value in given or _IDENTIFYING.search(" ".join(words(value))))
     )
     values = tuple(telling)[:_SHOWN_VALUES]
-    if len(values) == 1 and words(lead)[-1] in (*words(values[0])[:1], *words(values[0])[-1:]):
+    if (
+        len(values) == 1
+        and not is_about_input
+        and words(lead)[-1] in (*words(values[0])[:1], *words(values[0])[-1:])
+    ):
         return Statement(level, (f"{lead} ", ""), values)
     labels = [f"{', ' if index else lead + ': '}{value}=" for index, value in enumerate(values)]
     return Statement(level, (*labels, "") if values else (lead,), values)

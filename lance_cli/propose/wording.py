@@ -35,7 +35,7 @@ _WORTH_KEEPING_WHOLE = 0.03  # below this, it is tidied and judged by how it rea
 _EXPLAINED = 0.05  # what a sentence of the code's own counts for
 _DESCRIBED = 0.06  # the writer's best description
 _RESTATED = 0.008  # and a plain one that says what happened
-_WORTH_DESCRIBING, _WORTH_DESCRIBING_A_CATCH = 0.02, 0.006  # below these, too many are false
+_WORTH_DESCRIBING = 0.035  # below this, one description in seven misleads
 _WORTH_SAYING_UNASKED = 0.06
 _WORTH_SAYING = 0.015  # below this, the writer is guessing
 _WORTH_SAYING_IN_A_CATCH = 0.003  # where it can hardly mistake what has happened
@@ -117,8 +117,7 @@ class Draft:
     def consider_descriptions(self, wordings: Sequence[Wording]) -> None:
         ranked = self._describing.ranked(self._describing.decoded(wordings))
         best = max(ranked.values(), default=0)
-        least = _WORTH_DESCRIBING_A_CATCH if self._brief.around.kind == "catch" else _WORTH_DESCRIBING
-        if best >= (least if len(wordings) > 1 else least / 2):  # a lone wording gains from no others
+        if best >= _WORTH_DESCRIBING / (1 if len(wordings) > 1 else 2):  # a lone one gains from no others
             for statement, merit in ranked.items():
                 self._worth[statement] = self._worth.get(statement, 0.0) + _DESCRIBED * merit / best
 
