@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from enum import Enum
 
 from lance_cli.java.blocks import caught_name, comments, exit_of, uses
 from lance_cli.java.declarations import Unit
@@ -42,11 +43,20 @@ _ANOTHER_WAY = re.compile(
     r"\b(?:parse\w*|(?:load|find)Class\w*|forName|get(?:Declared)?(?:Method|Field|Constructor))\("
 )
 # In log-odds. Doubt is bounded, so that a project's firm habit prevails over the critic's taste.
-_IN_FAVOUR, _CRITIC_WEIGHT, _MOST_DOUBT = 0.55, 1.5, 2.3
+_IN_FAVOUR, _CRITIC_WEIGHT, _MOST_DOUBT, _MOST_DOUBT_ELSEWHERE = 0.55, 1.5, 2.3, 0.9
 USUAL_DOUBT = 1.2
 NO_OPINION = _IN_FAVOUR - USUAL_DOUBT / _CRITIC_WEIGHT
 _PASSED_OVER = math.log(15)
 _GUARD = re.compile(r"(?i)is(?:trace|debug|info|warn|error|loggable)")
+
+
+class Fluency(Enum):
+    """The best wording that a slot has, and the doubt that this adds."""
+
+    SURE = 0.0
+    FAIR = 0.7
+    PLAIN = 1.2  # it restates the code in words
+    NONE = 2.0  # it can only mark the place
 
 
 def is_trivial(method: Method) -> bool:
@@ -164,12 +174,20 @@ def shifted(chance: float, log_odds: float) -> float:
     return chance / (chance + (1 - chance) * math.exp(-log_odds))
 
 
-def needed_confidence(block: Block, has_logs: bool, threshold: float, welcome: float = math.inf) -> float:
-    """The threshold is enough where the critic is in favour. `welcome` is its opinion, in log-odds.
+def needed_confidence(
+    block: Block, has_logs: bool, threshold: float, welcome: float = math.inf, fluency: Fluency = Fluency.SURE
+) -> float:
+    """The threshold is enough where the critic is in favour, and there is a good sentence to write.
 
-    An author who logs elsewhere in the method has most likely passed this block over on purpose.
+    `welcome` is the critic's opinion, in log-odds. A catch always has something to say. An author who
+    logs elsewhere in the method has most likely passed this block over on purpose.
     """
-    doubt = min(_MOST_DOUBT, max(0, _CRITIC_WEIGHT * (_IN_FAVOUR - welcome)))
+    doubt = max(0, _CRITIC_WEIGHT * (_IN_FAVOUR - welcome))
+    doubt = (
+        min(_MOST_DOUBT, doubt)
+        if block.kind == "catch"
+        else min(_MOST_DOUBT_ELSEWHERE, doubt) + fluency.value
+    )
     return shifted(threshold, doubt + _PASSED_OVER * (has_logs and block.catch is None))
 
 

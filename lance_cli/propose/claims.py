@@ -153,7 +153,9 @@ class Claims:
             return True
         if 2 * sum(deed.does(verb) for deed in deeds) > len(deeds) and deed_of(tried).does(verb, thing):
             return True
-        is_about_the_work = thing is None or is_among(thing, self._work.things)
+        is_about_the_work = not self._around.is_deferred and (
+            thing is None or is_among(thing, self._work.things)
+        )
         return (
             is_about_the_work and (self._work.does(verb) or stem(verb) in _ANY_WORK) and _ends_the_work(catch)
         )

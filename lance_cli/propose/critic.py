@@ -24,6 +24,10 @@ class Opinion(NamedTuple):
     welcome: float  # the log-odds that a well-worded statement would be merged
     levels: dict[str, float]  # logits
 
+    @property
+    def level(self) -> str:
+        return max(self.levels, key=self.levels.__getitem__)
+
 
 def sketch_tokens(slot: Slot) -> NDArray[np.uint16]:
     """Zero is padding."""

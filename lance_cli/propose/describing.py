@@ -23,6 +23,7 @@ from lance_cli.vet import vet
 from lance_cli.words import words
 
 BEAM = 4
+LEAST_MERIT = 0.035  # below this, one description in seven misleads
 _NAMES_A_VALUE = 1.7  # what a sentence's chance is multiplied by
 _ACRONYM = re.compile(
     r"\b(?:acl|api|csrf|db|dns|http|https|id|ip|jdbc|jmx|json|jvm|ldap|rpc|sql|ssh|ssl|tcp|tls|uri|url|uuid"

@@ -38,6 +38,7 @@ class Placement:
     levels: tuple[str, ...]  # the likeliest first
     exemplars: tuple[Exemplar, ...]
     logs: Sequence[Log]  # those that the method has
+    reviewed_level: str | None  # the critic's, where nobody has asked for the statement
 
 
 @dataclass(eq=False)
@@ -48,6 +49,8 @@ class _Plan:
     scores: list[Scores] = field(default_factory=list)
     chosen: dict[Block, Placement] = field(default_factory=dict)
     given_a_logger: set[TypeDeclaration] = field(default_factory=set)
+    fluencies: dict[Slot, quiet.Fluency] = field(default_factory=dict)
+    awaited: dict[Slot, str] = field(default_factory=dict)  # those whose fluency decides, with their levels
 
 
 class Placing:
@@ -87,6 +90,7 @@ class Placing:
             levels,
             tuple(exemplars),
             scores.logs,
+            scores.opinion(slot).level if is_unasked else None,
         )
 
     def best(self, method: Method, is_open: Callable[[Slot], bool]) -> Placement | None:
@@ -146,7 +150,7 @@ class Placing:
                 plan = plans.get(method.unit) or plans.setdefault(method.unit, _Plan(self._file(method.unit)))
                 plan.scores.append(Scores(slots, self._model, plan.file))
             on_method(done)
-        while sum([self._extend(plan, threshold, levels, is_open) for plan in plans.values()]):
+        while self._extend_all([*plans.values()], threshold, levels, is_open):
             digests = {
                 unit: plan.file.digest.with_logs_in(
                     [plan.file.row(chosen.slot) for chosen in plan.chosen.values()]
@@ -168,6 +172,23 @@ class Placing:
                 ]
         return [placement for plan in plans.values() for placement in plan.chosen.values()]
 
+    def _extend_all(
+        self, plans: list[_Plan], threshold: float, levels: Collection[str], is_open: Callable[[Slot], bool]
+    ) -> int:
+        """The writer is asked about all the open cases at once, which is much faster."""
+        added = sum(self._extend(plan, threshold, levels, is_open) for plan in plans)
+        if not (waiting := [plan for plan in plans if plan.awaited]):
+            return added
+        from lance_cli.propose.fluency import fluencies  # Most commits need no message.
+
+        found = fluencies(
+            {slot: level for plan in waiting for slot, level in plan.awaited.items()}, self._model
+        )
+        for plan in waiting:
+            plan.fluencies |= {slot: found[slot] for slot in plan.awaited}
+            plan.awaited.clear()
+        return added + self._extend_all(waiting, threshold, levels, is_open)
+
     def _extend(
         self, plan: _Plan, threshold: float, levels: Collection[str], is_open: Callable[[Slot], bool]
     ) -> int:
@@ -184,10 +205,7 @@ class Placing:
             for block, confidence in sorted(scores.confidence.items(), key=lambda item: -item[1]):
                 if quiet.is_covered(block, logged):
                     continue
-                needed = quiet.needed_confidence(block, bool(scores.logs), threshold)
-                if confidence > _WORTH_REVIEWING * needed:
-                    welcome = scores.opinion(scores.ranked_in(block)[0]).welcome
-                    needed = quiet.needed_confidence(block, bool(scores.logs), threshold, welcome)
+                needed = self._needed(block, scores, plan, threshold)
                 if confidence < needed:
                     self.missed[block] = confidence * threshold / needed
                 is_swallowing = block in swallowing
@@ -195,6 +213,14 @@ class Placing:
                     continue
                 slot = next(filter(self._editor.can_log, scores.ranked_in(block)), None)
                 if slot is None or not is_open(slot) or not self._suits(slot, scores, levels):
+                    continue
+                if (
+                    slot not in plan.fluencies
+                    and confidence < self._needed(block, scores, plan, threshold, quiet.Fluency.NONE)
+                    and block.kind != "catch"
+                ):
+                    plan.awaited[slot] = scores.opinion(slot).level
+                    logged.add(block)
                     continue
                 owner = block.method.owner.top_level
                 if confidence >= needed or owner in plan.given_a_logger or self._editor.has_logger(slot):
@@ -208,6 +234,25 @@ class Placing:
                     logged.add(block)
                     self.missed.pop(block, None)
         return len(plan.chosen) - before
+
+    def _needed(
+        self,
+        block: Block,
+        scores: Scores,
+        plan: _Plan,
+        threshold: float,
+        unknown: quiet.Fluency = quiet.Fluency.SURE,
+    ) -> float:
+        """The confidence that the block needs. The critic is not asked about one that is far from it."""
+        needed = quiet.needed_confidence(block, bool(scores.logs), threshold)
+        if scores.confidence[block] <= _WORTH_REVIEWING * needed:
+            return needed
+        ranked = scores.ranked_in(block)
+        slot = next(filter(self._editor.can_log, ranked), ranked[0]) if plan.fluencies else ranked[0]
+        fluency = plan.fluencies.get(slot, unknown)
+        return quiet.needed_confidence(
+            block, bool(scores.logs), threshold, scores.opinion(ranked[0]).welcome, fluency
+        )
 
     def _suits(self, slot: Slot, scores: Scores, levels: Collection[str]) -> bool:
         """Where a level that is ruled out is the usual one, it is not swapped for a louder one."""

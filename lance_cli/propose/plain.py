@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lance_cli.java import syntax
 from lance_cli.propose.conditions import finding
-from lance_cli.propose.shortlist import unfilled
+from lance_cli.propose.shortlist import cleared, unfilled
 from lance_cli.propose.situation import Situation, calls_in, caught_types
 from lance_cli.propose.verbs import VERBS, ing_form
 from lance_cli.statement import Statement
@@ -113,6 +113,8 @@ def _failure(around: Situation) -> str | None:
 
 
 def _own_action(around: Situation) -> list[str]:
+    if around.is_deferred:
+        return []
     own = ["create"] if around.method_name == around.class_name else _phrase(around.method_name)
     is_of_its_class = around.method_name == around.class_name or (len(own) == 1 and own[0] in _LIFECYCLE)
     if len(own) == 1 and own[0] in _MANAGING and (managed := _MANAGER.fullmatch(around.class_name)):
@@ -192,6 +194,7 @@ def _with_values(lead: str, around: Situation, level: str, simple_values: Sequen
     # Neither a variable that is tested for null nor one that a failed call was to fill tells anything.
     idle = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
     idle += unfilled(around.lead_in) if around.kind == "catch" else []
+    idle += cleared(around)
     is_about_input = lead.startswith(
         (*_BY_EXCEPTION.values(), "Class not", "Unknown host", "Unsupported encoding")
     )

@@ -43,6 +43,10 @@ def unfilled(tried: Sequence[str]) -> list[str]:
     return [name for name, given in assignments if name not in values_in([given])]
 
 
+def cleared(around: Situation) -> list[str]:
+    return re.findall(r"(\w+) = null;", " ".join(around.before))
+
+
 def inputs(tried: Sequence[str]) -> list[str]:
     """What the code hands to its calls, as it is or as text."""
     return _ARGUMENT.findall(AS_TEXT.sub("", syntax.bare_code(" ".join(tried))))
@@ -100,6 +104,6 @@ def shortlist(slot: Slot, around: Situation) -> list[str]:
             *islice((field for field in fields if field[0].islower() and _IDENTITY.search(field)), 3),
         ]
     )
-    for idle in ("this", *unfilled(tried)):
+    for idle in ("this", *unfilled(tried), *cleared(around)):
         candidates.pop(idle, None)
     return list(dict.fromkeys(_telling(candidates, values)))[:_LISTED]

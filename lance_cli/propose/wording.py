@@ -12,7 +12,7 @@ from functools import cached_property
 from lance_cli.java import syntax
 from lance_cli.propose import grounding, phrasing, plain, repairs
 from lance_cli.propose.brief import LIKE, SHOWN_EXEMPLARS, Brief
-from lance_cli.propose.describing import BEAM, Describing
+from lance_cli.propose.describing import BEAM, LEAST_MERIT, Describing
 from lance_cli.propose.exemplars import Site
 from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement
@@ -35,7 +35,6 @@ _WORTH_KEEPING_WHOLE = 0.03  # below this, it is tidied and judged by how it rea
 _EXPLAINED = 0.05  # what a sentence of the code's own counts for
 _DESCRIBED = 0.06  # the writer's best description
 _RESTATED = 0.008  # and a plain one that says what happened
-_WORTH_DESCRIBING = 0.035  # below this, one description in seven misleads
 _WORTH_SAYING_UNASKED = 0.06
 _WORTH_SAYING = 0.015  # below this, the writer is guessing
 _WORTH_SAYING_IN_A_CATCH = 0.003  # where it can hardly mistake what has happened
@@ -80,7 +79,7 @@ class Draft:
 
     @cached_property
     def _describing(self) -> Describing:
-        return Describing(self.placement.slot, self._level, self._truth)
+        return Describing(self.placement.slot, self.placement.reviewed_level or self._level, self._truth)
 
     def _lacks(self, worth: float) -> bool:
         return max(self._worth.values(), default=0) < worth
@@ -117,8 +116,9 @@ class Draft:
     def consider_descriptions(self, wordings: Sequence[Wording]) -> None:
         ranked = self._describing.ranked(self._describing.decoded(wordings))
         best = max(ranked.values(), default=0)
-        if best >= _WORTH_DESCRIBING / (1 if len(wordings) > 1 else 2):  # a lone one gains from no others
-            for statement, merit in ranked.items():
+        if best >= LEAST_MERIT / (1 if len(wordings) > 1 else 2):  # a lone one gains from no others
+            for described, merit in ranked.items():
+                statement = replace(described, level=self._level)
                 self._worth[statement] = self._worth.get(statement, 0.0) + _DESCRIBED * merit / best
 
     def statements(self) -> Iterator[Statement]:

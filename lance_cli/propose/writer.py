@@ -32,9 +32,20 @@ def load_t5(folder: Path, most_threads: int) -> tuple[Any, Any]:
 class Writer:
     def __init__(self, folder: Path, most_threads: int = MOST_THREADS) -> None:
         self._tokenizer, self._translator = load_t5(folder, most_threads)
+        self._beams: dict[tuple[str, int], list[Wording]] = {}
 
     def write(self, sources: Sequence[str], count: int = 1) -> list[list[Wording]]:
         """The `count` likeliest wordings for each source. Those cut off at the limit are left out."""
+        if count == 1:
+            return self._decode(sources, count)
+        # Default mode asks twice: whether a slot is worth a log, and then for its message.
+        if new := [source for source in dict.fromkeys(sources) if (source, count) not in self._beams]:
+            self._beams.update(
+                zip(((source, count) for source in new), self._decode(new, count), strict=True)
+            )
+        return [self._beams[source, count] for source in sources]
+
+    def _decode(self, sources: Sequence[str], count: int) -> list[list[Wording]]:
         pieces = [
             [*source[: MAX_SOURCE_TOKENS - 1], "</s>"]
             for source in self._tokenizer.encode(list(sources), out_type=str)

@@ -120,6 +120,7 @@ def test_a_plain_message_says_what_is_being_done(member, expected):
         ),
         ("switch (kind) { case 1: go(); default: @ }", "In Store.loadOrder"),
         ("try { Thread.sleep(ms); } catch (IllegalArgumentException e) { @ }", "Failed to load order"),
+        ("bus.listen(job -> { if (job == null) { @ return; } });", "Found no job in loadOrder"),
         ("if (cache != null) { @ flushCache(); }", "Flushing cache"),
         ("switch (kind) { case 1: go(); break; default: @ }", "Unhandled case in loadOrder"),
         ("try { go(); } catch (InvalidTokenException e) { @ }", "Invalid token while loading order"),

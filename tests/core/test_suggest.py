@@ -9,6 +9,7 @@ from lance_cli import quiet
 from lance_cli.errors import LanceError
 from lance_cli.java.outline import outline
 from lance_cli.propose.critic import opinion
+from lance_cli.propose.fluency import fluencies
 from lance_cli.propose.model import DEFAULT_MODEL, Model
 from lance_cli.propose.tokens import tokens_of
 from lance_cli.settings import Settings
@@ -185,6 +186,18 @@ def test_a_key_made_from_an_object_with_a_password_is_a_secret(field, is_allowed
 def test_the_critic_never_lowers_the_threshold_nor_overrules_a_firm_habit(welcome):
     slot, _ = slot_of_log('void f() { log.info("x"); }')
     assert 0.25 <= quiet.needed_confidence(slot.block, False, 0.25, welcome) < 0.8
+
+
+def test_a_place_with_nothing_to_say_about_it_needs_more_confidence():
+    members = {
+        "void shutdown() { @ scheduler.shutdown(); }": quiet.Fluency.SURE,
+        "void f(int a, int b) { if (a % 3 < b) { @ a = b; } }": quiet.Fluency.NONE,
+    }
+    slots = [slot_of_log(member.replace("@", 'log.info("x");'))[0] for member in members]
+    found = fluencies(dict.fromkeys(slots, "info"), Model(DEFAULT_MODEL))
+    assert list(found.values()) == list(members.values())
+    sure, wordless = (quiet.needed_confidence(slot.block, False, 0.25, 5, found[slot]) for slot in slots)
+    assert sure == 0.25 and 0.6 < wordless < 0.9
 
 
 def test_the_critic_wants_a_lost_failure_logged_and_not_a_routine_step():

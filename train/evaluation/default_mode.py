@@ -55,7 +55,7 @@ def _places_by_threshold(suggester: Suggester, method: Method) -> dict[float, di
     last = None
     for threshold in sorted({*THRESHOLDS, suggester.threshold}):
         if last is None or any(
-            confidence < quiet.needed_confidence(block, False, threshold, -math.inf)
+            confidence < quiet.needed_confidence(block, False, threshold, -math.inf, quiet.Fluency.NONE)
             for block, confidence in found[last].items()
         ):
             places = suggester.places(Request(method), threshold)
