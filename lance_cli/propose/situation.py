@@ -32,9 +32,9 @@ class Situation:
     is_at_start: bool
     is_at_end: bool
     is_whole_method: bool  # its statement is all that the method does
-    is_deferred: bool  # it is in a lambda, which may run long after the method
-    is_interrupted: bool  # it is a catch that only an interrupt can reach
-    is_unhandled_case: bool  # it is a `default` of its own that does nothing
+    is_deferred: bool = False  # it is in a lambda, which may run long after the method
+    is_interrupted: bool = False  # it is a catch that only an interrupt can reach
+    is_unhandled_case: bool = False  # it is a `default` of its own that does nothing
 
 
 def gist(step: Step, from_end: bool = False) -> str:
