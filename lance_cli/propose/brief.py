@@ -13,7 +13,7 @@ from lance_cli.propose.features import Log
 from lance_cli.propose.phrasing import code_words, encode_message, value_words
 from lance_cli.propose.placer import Placer
 from lance_cli.propose.shortlist import is_machinery, values_in
-from lance_cli.propose.situation import lead_text, parameter_names, situation
+from lance_cli.propose.situation import lead_text, situation
 from lance_cli.words import words
 
 _SHOWN_VALUES = 6
@@ -40,7 +40,7 @@ class Brief:
         around = self.around
         heads = [*around.after[:1], *around.before[::-1], around.header, *around.lead_in[::-1]]
         mentioned = values_in([*heads, *around.after[1:], around.outer])
-        parameters = parameter_names(self.slot.method)
+        parameters = around.parameters
         candidates = dict.fromkeys([*mentioned, *parameters, *self.values.local_names()[:20]])
         candidates.pop("this", None)
         telling = (value for value in candidates if not is_machinery(self.values.type_of(value)))

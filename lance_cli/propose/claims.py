@@ -171,7 +171,9 @@ class Claims:
             thing = _object(absent[1] or absent[2]) or ""
             return self._polarity == "absent" and around.is_at_start and is_among(thing, stems(tested))
         if invalid := _INVALID.match(text):
-            is_refused = is_a_leftover or (is_a_branch and exit_of(block) != "")
+            is_refused = (is_a_leftover and not text.startswith("Invalid")) or (
+                is_a_branch and exit_of(block) != ""
+            )
             return is_refused and is_among(_object(invalid[1]) or "", stems([*tested, *around.lead_in]))
         if text.startswith("Found"):
             return self._polarity == "present" and is_among(_object(text[5:]) or "", stems(tested))

@@ -16,6 +16,7 @@ _CLAUSE = re.compile(r"(?:, (?=(?:not )?[a-z]+ing\b|will )| (?=returning |retryi
 _HOLE = "\0"
 _FILLERS = frozenset({"a", "an", "the", "it", "them", "to", "instead", "back", "value"})
 _IDLE = ("continue;", "return;", "return null;")
+_TAKES_A_DEFAULT = re.compile(r"(?:return|[\w.]+ =) [\w.]*(?i:default)\w*;")
 _RETRIES = frozenset({"retry", "retries", "attempt", "attempts", "tries"})
 
 
@@ -49,6 +50,19 @@ def _names(code: str, said: list[str], values: tuple[str, ...]) -> bool:
     bare = syntax.bare_code(code)
     is_named = grounding.stems([bare]).issuperset(map(grounding.stem, said))
     return is_named and all(re.search(rf"(?<![\w.]){re.escape(value)}(?![\w.])", bare) for value in values)
+
+
+def with_its_fallback(statement: Statement, slot: Slot) -> Statement:
+    """Says so where all that a catch does is to take a default."""
+    steps = _what_follows(slot)[:1] if slot.block.kind == "catch" and len(slot.block.steps) < 2 else []
+    if (
+        not any(_TAKES_A_DEFAULT.fullmatch(step.head) for step in steps)
+        or "default" in statement.template.lower()
+    ):
+        return statement
+    return replace(
+        statement, texts=(*statement.texts[:-1], f"{statement.texts[-1].rstrip('.')}, using the default")
+    )
 
 
 def is_borne_out(clause: Statement, slot: Slot) -> bool:

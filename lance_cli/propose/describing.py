@@ -11,7 +11,7 @@ from lance_cli.java import syntax
 from lance_cli.java.slots import Slot
 from lance_cli.propose import grounding, phrasing, repairs
 from lance_cli.propose.claims import Claims
-from lance_cli.propose.consequences import is_borne_out, without_consequence
+from lance_cli.propose.consequences import is_borne_out, with_its_fallback, without_consequence
 from lance_cli.propose.labels import Labels
 from lance_cli.propose.shortlist import shortlist
 from lance_cli.propose.situation import situation
@@ -110,7 +110,8 @@ class Describing:
             if clause and set(clause.values) <= set(self._offered) and is_borne_out(clause, self.slot):
                 whole = _joined(form, clause)
                 form = whole if self._is_fit(whole) else form
-            yield _polished(form), share
+            fuller = with_its_fallback(form, self.slot)
+            yield _polished(fuller if self._is_fit(fuller) else form), share
 
     def _is_fit(self, statement: Statement) -> bool:
         """A number in the text can only come from a literal, which may be a secret."""

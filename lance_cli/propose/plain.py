@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lance_cli.java import syntax
 from lance_cli.propose.conditions import finding
-from lance_cli.propose.shortlist import cleared, unfilled
+from lance_cli.propose.shortlist import cleared, inputs, unfilled, values_in
 from lance_cli.propose.situation import Situation, calls_in, caught_types
 from lance_cli.propose.verbs import VERBS, ing_form
 from lance_cli.statement import Statement
@@ -54,6 +54,13 @@ _BY_EXCEPTION = {
     "NoSuchFieldException": "Field not found",
     "EOFException": "Reached the end of the input",
 }
+_ABOUT_INPUT = (
+    *_BY_EXCEPTION.values(),
+    "Class not",
+    "Unknown host",
+    "Unsupported encoding",
+    *(f"Failed to parse {number}" for number in ("int", "long", "double")),
+)
 
 
 def _phrase(name: str) -> list[str]:
@@ -195,10 +202,11 @@ def _with_values(lead: str, around: Situation, level: str, simple_values: Sequen
     idle = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
     idle += unfilled(around.lead_in) if around.kind == "catch" else []
     idle += cleared(around)
-    is_about_input = lead.startswith(
-        (*_BY_EXCEPTION.values(), "Class not", "Unknown host", "Unsupported encoding")
-    )
-    given = re.findall(r"\((\w+)[.,)]", " ".join(around.lead_in)) if is_about_input else []
+    is_about_input = lead.startswith(_ABOUT_INPUT)
+    given = inputs(around.lead_in) if is_about_input else []
+    if around.kind == "catch":  # a local that the failed code never read is beside the point
+        used = (*values_in(around.lead_in), *given, *around.parameters)
+        simple_values = [value for value in simple_values if value in used]
     telling = (
         value
         for value in simple_values

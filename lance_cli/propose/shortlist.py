@@ -8,7 +8,7 @@ from lance_cli.java import printable, syntax, types
 from lance_cli.java.slots import Slot
 from lance_cli.java.types import Type
 from lance_cli.java.values import Values
-from lance_cli.propose.situation import Situation, parameter_names, tried_steps
+from lance_cli.propose.situation import Situation, tried_steps
 
 _LISTED = 10
 _EXAMINED = 40  # keeps the cost for a huge method bounded
@@ -92,7 +92,7 @@ def shortlist(slot: Slot, around: Situation) -> list[str]:
     ]
     close += [*tried, *around.lead_in, *around.after[1:]]
     outer = [outer.header for outer in islice(block.enclosing(), 1, 5)]
-    parameters = parameter_names(slot.method)
+    parameters = around.parameters
     fields = islice(slot.method.owner.visible_fields, 10 * _EXAMINED)
     candidates = dict.fromkeys(
         [

@@ -32,6 +32,7 @@ class Situation:
     is_at_start: bool
     is_at_end: bool
     is_whole_method: bool  # its statement is all that the method does
+    parameters: tuple[str, ...] = ()  # the method's
     is_deferred: bool = False  # it is in a lambda, which may run long after the method
     is_interrupted: bool = False  # it is a catch that only an interrupt can reach
     is_unhandled_case: bool = False  # it is a `default` of its own that does nothing
@@ -130,6 +131,7 @@ def situation(block: Block, gap: int) -> Situation:
         is_at_start=gap == 0,
         is_at_end=gap == len(block.steps),
         is_whole_method=block.parent is block.method.blocks[0] and len(block.parent.steps) == 1,
+        parameters=tuple(parameter_names(block.method)),
         is_deferred=any(around.kind == "lambda" for around in block.enclosing()),
         is_interrupted=block.kind == "catch" and _is_interrupted(block),
         is_unhandled_case=block.header == "default" and _is_unhandled(block),

@@ -176,6 +176,11 @@ def test_an_unsure_claim_needs_one_piece_of_code_that_shows_it(body, written, is
     ("body", "written", "chosen"),
     [
         ("if (ok) { @ pauseSnapshot(); }", "Paused snapshot", "Pausing snapshot"),
+        (
+            "try { port = parsePort(portText); } catch (Exception e) { @ port = DEFAULT_PORT; }",
+            "Failed to parse port {portText}",
+            "Failed to parse port {portText}, using the default",
+        ),
         ("@ closeJdbcStore();", "Closing JDB store", "Closing JDBC store"),
         ("@ cancelOrder(orderId);", "Cancelling order", "Cancelling order {orderId}"),
         ("@ cancelPayment(orderId);", "Cancelling payment", "Cancelling payment for order {orderId}"),
