@@ -7,19 +7,21 @@ import re
 import shutil
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
-
-import git
 
 from lance_cli.errors import LanceError
 from lance_cli.project import Project, is_generated, is_test
+from lance_cli.workspace import git
 from lance_train.storage import save_bytes
 
 MANIFEST = Path(__file__).with_name("corpus.tsv")
 SPLITS = ("test", "valid", "train")  # a duplicate stays in the first of these that holds it
 _RUN_FORMAT = 1
+_SOURCES = (".java", "/lombok.config")
 # A deleted repository makes git ask for a password, and a stalled one would hold its worker for ever.
 _UNATTENDED = {"GIT_TERMINAL_PROMPT": "0", "GIT_HTTP_LOW_SPEED_LIMIT": "1", "GIT_HTTP_LOW_SPEED_TIME": "300"}
+_UNTRANSLATED = {"LC_ALL": "C"}  # a full disk is known by git's message
 
 
 @dataclass(frozen=True)
@@ -52,48 +54,45 @@ def localise(repository: Repository, clones: Path) -> Repository:
             folder = next(filter(_is_repository, [home, *sorted(home.glob("*"))]), home)
             if not _is_repository(folder):
                 _fetch(repository, folder)
-        commit = git.Git(folder).rev_parse("--verify", "--end-of-options", f"{repository.commit}^{{commit}}")
-    except git.GitCommandError as error:
-        if os.strerror(errno.ENOSPC) in error.stderr:
+        wanted = f"{repository.commit}^{{commit}}"
+        commit = git.output(folder, "rev-parse", "--verify", "--end-of-options", wanted)
+    except LanceError as error:
+        if os.strerror(errno.ENOSPC) in str(error):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), str(clones)) from error
-        raise _failure(origin, error) from error
+        raise LanceError(f"{origin}: {error}") from error
     return replace(repository, location=str(folder.resolve()), commit=commit, origin=origin)
-
-
-def _failure(location: str, error: git.GitCommandError) -> LanceError:
-    cause = " ".join(error.stderr.split()).removeprefix("stderr: '").removesuffix("'")
-    return LanceError(f"{location}: {cause}")
 
 
 def _fetch(repository: Repository, folder: Path) -> None:
     unfinished = folder.with_name(f"{folder.name}.part")
     shutil.rmtree(unfinished, ignore_errors=True)  # a fetch that was killed leaves its locks
+    run = partial(git.output, unfinished, environment=os.environ | _UNATTENDED | _UNTRANSLATED)
     try:
-        command = git.Repo.init(unfinished, mkdir=True, bare=True).git
-        command.fetch("--depth=1", "--", repository.location, repository.commit, env=_UNATTENDED)
-        command.update_ref("HEAD", "FETCH_HEAD")
+        unfinished.mkdir(parents=True)
+        run("init", "--bare")
+        run("fetch", "--depth=1", "--", repository.location, repository.commit)
+        run("update-ref", "HEAD", "FETCH_HEAD")
         unfinished.rename(folder)
     finally:
         shutil.rmtree(unfinished, ignore_errors=True)
 
 
-def blobs_of(repository: Repository, ending: str = r"\.java|lombok\.config") -> dict[str, str]:
-    """The hashes of the files that lance reads, by path. `ending` is a regular expression."""
+def blobs_of(repository: Repository, *, endings: tuple[str, ...] = _SOURCES) -> dict[str, str]:
+    """The hashes of files, by path. An ending that starts with a slash is a whole name."""
     try:
-        listing = git.Git(repository.location).ls_tree("-r", "-z", repository.commit)
-    except git.GitCommandError as error:
-        raise _failure(repository.location, error) from error
-    entries = re.findall(rf"100\d+ blob (\w+)\t([^\0]*(?:{ending}))\0", listing)
-    return {path: blob for blob, path in entries if path.isprintable()}
+        blobs = git.Repository(Path(repository.location)).blobs(repository.commit)
+    except LanceError as error:
+        raise LanceError(f"{repository.location}: {error}") from error
+    return {path: blob for path, blob in blobs.items() if f"/{path}".endswith(endings) and path.isprintable()}
 
 
 def reader_of(repository: Repository, blobs: dict[str, str]) -> Callable[[str], bytes | None]:
-    command = git.Git(repository.location)
+    objects = git.Repository(Path(repository.location))
 
     def read(path: str) -> bytes | None:
         try:
-            return command.get_object_data(blobs[path])[3] if path in blobs else None
-        except ValueError:  # a partial clone lacks the blob
+            return objects.read_blob(blobs[path]) if path in blobs else None
+        except LanceError:  # a partial clone lacks the blob
             return None
 
     return read

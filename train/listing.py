@@ -150,7 +150,7 @@ def _search_result(row: _Row, known_splits: dict[str, str], hold_out: bool) -> R
 
 def depends_on_log4j(repository: Repository) -> bool:
     """Whether the POM of any module declares it. A mention in a comment or an exclusion does not count."""
-    poms = corpus.blobs_of(repository, r"(?<![^/\t])pom\.xml")
+    poms = corpus.blobs_of(repository, endings=("/pom.xml",))
     read = corpus.reader_of(repository, poms)
     return any(_declares_log4j(read(path) or b"") for path in poms)
 

@@ -1,4 +1,4 @@
-"""Named git queries. They use plumbing alone, which no diff setting affects and which writes nothing."""
+"""Runs git. The named queries use plumbing alone, which no diff setting affects and which writes nothing."""
 
 from __future__ import annotations
 
@@ -24,15 +24,19 @@ class Difference(NamedTuple):
     is_unmerged: bool
 
 
-def _call(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def _call(
+    folder: Path, *arguments: str, environment: dict[str, str] | None = None
+) -> subprocess.CompletedProcess[bytes]:
     try:
-        return subprocess.run(["git", *arguments], cwd=folder, input=b"", capture_output=True, check=False)
+        return subprocess.run(
+            ["git", *arguments], cwd=folder, env=environment, input=b"", capture_output=True, check=False
+        )
     except FileNotFoundError as error:
         raise LanceError("git is not installed, or not on the PATH") from error
 
 
-def _output(folder: Path, *arguments: str) -> str:
-    done = _call(folder, *arguments)
+def output(folder: Path, *arguments: str, environment: dict[str, str] | None = None) -> str:
+    done = _call(folder, *arguments, environment=environment)
     if done.returncode:
         raise LanceError("git: " + " ".join(os.fsdecode(done.stderr).removeprefix("fatal: ").split()))
     return os.fsdecode(done.stdout).removesuffix("\n")
@@ -48,10 +52,10 @@ class Repository:
 
     @classmethod
     def current(cls) -> Repository:
-        return cls(Path(_output(Path.cwd(), "rev-parse", "--show-toplevel")).resolve())
+        return cls(Path(output(Path.cwd(), "rev-parse", "--show-toplevel")).resolve())
 
     def _fields(self, command: str, *arguments: str) -> list[str]:
-        return _output(self.root, command, "-z", *arguments).split("\0")[:-1]
+        return output(self.root, command, "-z", *arguments).split("\0")[:-1]
 
     def _answer(self, *arguments: str) -> str | None:
         done = _call(self.root, *arguments)
@@ -60,11 +64,11 @@ class Repository:
     @cached_property
     def git_folder(self) -> Path:
         """This work tree's own, also where it is a linked one."""
-        return Path(_output(self.root, "rev-parse", "--absolute-git-dir"))
+        return Path(output(self.root, "rev-parse", "--absolute-git-dir"))
 
     def git_path(self, name: str) -> Path:
         """Where git keeps `name`, given linked worktrees and `core.hooksPath`."""
-        return self.root / _output(self.root, "rev-parse", "--git-path", name)
+        return self.root / output(self.root, "rev-parse", "--git-path", name)
 
     def commit(self, ref: str) -> str | None:
         return self._answer("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
@@ -74,7 +78,7 @@ class Repository:
         return [*([head] if head else []), *(merging.read_text().split() if merging.exists() else [])]
 
     def empty_tree(self) -> str:
-        return _output(self.root, "hash-object", "-t", "tree", "--stdin")
+        return output(self.root, "hash-object", "-t", "tree", "--stdin")
 
     def merge_base(self, commit: str, others: list[str]) -> str | None:
         return self._answer("merge-base", commit, *others)
@@ -94,7 +98,7 @@ class Repository:
     def blobs(self, commit: str | None) -> dict[str, str]:
         """The regular files of a commit, or else of the index."""
         arguments = ("ls-tree", "-z", "-r", commit) if commit else ("ls-files", "-z", "--stage")
-        return {path: blob for blob, path in _REGULAR_ENTRY.findall("\0" + _output(self.root, *arguments))}
+        return {path: blob for blob, path in _REGULAR_ENTRY.findall("\0" + output(self.root, *arguments))}
 
     def differences(self, command: str, *arguments: str) -> Iterator[Difference]:
         fields = self._fields(command, "-r", "--no-renames", "--ignore-submodules", *arguments, "--")

@@ -234,7 +234,7 @@ def test_a_stage_that_cannot_run_says_why_in_one_line(tmp_path, capsys, argument
 
 
 def test_a_missing_extra_is_named_in_one_line(tmp_path):
-    script = "import sys; sys.modules['git'] = None; from lance_cli.main import main; sys.exit(main())"
+    script = "import sys; sys.modules['tqdm'] = None; from lance_cli.main import main; sys.exit(main())"
     done = subprocess.run(
         [sys.executable, "-c", script, "train", "data", "."], cwd=tmp_path, capture_output=True, text=True
     )
