@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lance_cli.java import syntax
 from lance_cli.propose.conditions import finding
-from lance_cli.propose.shortlist import cleared, inputs, unfilled, values_in
+from lance_cli.propose.shortlist import inputs, unfilled, values_in
 from lance_cli.propose.situation import Situation, calls_in, caught_types
 from lance_cli.propose.verbs import VERBS, ing_form
 from lance_cli.statement import Statement
@@ -201,7 +201,6 @@ def _with_values(lead: str, around: Situation, level: str, simple_values: Sequen
     # Neither a variable that is tested for null nor one that a failed call was to fill tells anything.
     idle = syntax.IDENTIFIER.findall(around.header) if "null" in around.header else []
     idle += unfilled(around.lead_in) if around.kind == "catch" else []
-    idle += cleared(around)
     is_about_input = lead.startswith(_ABOUT_INPUT)
     given = inputs(around.lead_in) if is_about_input else []
     if around.kind == "catch":  # a local that the failed code never read is beside the point

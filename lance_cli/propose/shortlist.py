@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from lance_cli.java import printable, syntax, types
+from lance_cli.java.outline import Block
 from lance_cli.java.slots import Slot
 from lance_cli.java.types import Type
 from lance_cli.java.values import Values
 from lance_cli.propose.situation import Situation, tried_steps
 
 _LISTED = 10
+_LOOKED_BACK = 6  # statements in each block
 _EXAMINED = 40  # keeps the cost for a huge method bounded
 _MACHINERY = re.compile(
     r"(?:Service|Manager|Factory|Executor|Client|Dao|DAO|Repository|Handler|Mapper|Listener|Provider|Helper|Utils?|Lock|Latch"
@@ -25,6 +27,14 @@ AS_TEXT = re.compile(r"\.(?:trim|strip|toString)\(\)")
 _ARGUMENT = re.compile(r"(?<=[(,]) ?(?:\(\w+\) ?)?(?:this\.)?([\w.]+(?:\(\))?)[,)]")
 _CONSTANT = re.compile(r"(?<![\w$.])[A-Z][A-Z\d]+(?:_[A-Z\d]+)+\b")
 _IDENTITY = re.compile(r"(?:^|[a-z](?=[A-Z]))(?i:id|name|path|address|topic)$")
+_ASSIGNMENT = re.compile(r"(?:this\.|[\w<>, ?.\[\]]+ )?(\w+) = (null;)?")
+_READS_A_DOCUMENT = re.compile(
+    r"\b(?:readTree|readValue|from(?:Json|JSON|Xml|XML|Yaml)\w*|parse(?:Object|Array|String|Json|Xml)\w*"
+    r"|unmarshal\w*|deserialize\w*|toJsonNode|new JSON(?:Object|Array)"
+    r"|(?i:\w*(?:json|xml|yaml)\w*)\.(?:parse|load)\w*)\("
+)
+_NAMES_A_SOURCE = re.compile(r"(?i)(?:id|name|path|file|type|topic|ur[il])(?:\(\))?$")
+_TEXTS = ("String", "CharSequence", "StringBuilder", "Object")
 
 
 def is_machinery(type_name: str | None) -> bool:
@@ -43,8 +53,36 @@ def unfilled(tried: Sequence[str]) -> list[str]:
     return [name for name, given in assignments if name not in values_in([given])]
 
 
-def cleared(around: Situation) -> list[str]:
-    return re.findall(r"(\w+) = null;", " ".join(around.before))
+def _cleared(block: Block, gap: int) -> Iterator[str]:
+    """The variables that were set to null on the way to a gap, and not to anything since."""
+    assigned: set[str] = set()
+    for around in block.enclosing():
+        for step in reversed(around.steps[max(0, gap - _LOOKED_BACK) : gap]):
+            if step.blocks:
+                return  # it may assign anything
+            if found := _ASSIGNMENT.match(step.head):
+                if found[2] and found[1] not in assigned:
+                    yield found[1]
+                assigned.add(found[1])
+        if around.kind not in ("then", "else", "case", "try", "synchronized", "bare"):
+            return
+        assigned.update(re.findall(r"(\w+) = ", around.header))
+        gap = around.position
+
+
+def _documents(catch: Block) -> Iterator[str]:
+    """What a parser of JSON or the like has refused. Nobody knows what is in it."""
+    for step in tried_steps(catch):
+        if _READS_A_DOCUMENT.search(step.head):
+            yield from (value for value in inputs([step.head]) if not _NAMES_A_SOURCE.search(value))
+
+
+def unfit_values(slot: Slot) -> set[str]:
+    """Those that the gate allows, but that would tell a reader nothing or too much in this place."""
+    catch = slot.block.catch
+    documents = filter(slot.values().allows, _documents(catch)) if catch else ()
+    texts = (value for value in documents if slot.values().type_of(value) in _TEXTS)
+    return {*_cleared(slot.block, slot.gap), *texts}
 
 
 def inputs(tried: Sequence[str]) -> list[str]:
@@ -104,6 +142,8 @@ def shortlist(slot: Slot, around: Situation) -> list[str]:
             *islice((field for field in fields if field[0].islower() and _IDENTITY.search(field)), 3),
         ]
     )
-    for idle in ("this", *unfilled(tried), *cleared(around)):
+    unfit = unfit_values(slot)
+    for idle in ("this", *unfilled(tried), *unfit):
         candidates.pop(idle, None)
-    return list(dict.fromkeys(_telling(candidates, values)))[:_LISTED]
+    telling = dict.fromkeys(_telling(candidates, values))
+    return [value for value in telling if AS_TEXT.sub("", value) not in unfit][:_LISTED]

@@ -14,6 +14,7 @@ from lance_cli.java.slots import Slot
 from lance_cli.propose import grounding
 from lance_cli.propose.exemplars import Exemplar
 from lance_cli.propose.grounding import stem
+from lance_cli.propose.shortlist import AS_TEXT, unfit_values
 from lance_cli.propose.situation import calls_in, polarity
 from lance_cli.propose.sketch import remark
 from lance_cli.propose.verbs import ATTEMPT
@@ -87,6 +88,8 @@ class Truth:
         )
         if len(set(statement.values)) < len(statement.values):
             return "repeats a value"
+        if any(AS_TEXT.sub("", value) in self.unfit for value in statement.values):
+            return "prints a value that is null by now, or a document that could not be parsed"
         if self.repeats_a_secret(statement):
             return "repeats a literal that may be a secret"
         if not self._claimable.issuperset(grounding.ungrounded(statement, self._evidence)):
@@ -148,6 +151,10 @@ class Truth:
         names = [self._block.method.name, *(call for head in self.subject for call in calls_in(head))]
         phrases = (words(name) for name in names if name[:1].islower())
         return {phrase[0] for phrase in phrases if len(phrase) > 1 and not _NO_VERB.search(phrase[0])}
+
+    @cached_property
+    def unfit(self) -> set[str]:
+        return unfit_values(self._slot)
 
     @cached_property
     def subject(self) -> list[str]:

@@ -125,6 +125,7 @@ class Draft:
         """The best first, and last a plain one that only restates the code."""
         around, worth = self._brief.around, dict(self._worth)
         names = (value for value in self._brief.offered if value.isidentifier())
+        names = (name for name in names if name not in self._truth.unfit)
         simple = [name for name in names if _SIMPLE_TYPE.fullmatch(self._values.type_of(name) or "")]
         restated = plain.telling_statement(around, self._plain_level, simple)
         if restated and vet(restated := self._with_exception(restated), self._values):

@@ -5,6 +5,9 @@ from core_support import slot_of_log
 
 from lance_cli.propose.consequences import is_borne_out, without_consequence
 from lance_cli.propose.describing import Describing
+from lance_cli.propose.shortlist import shortlist
+from lance_cli.propose.situation import situation
+from lance_cli.propose.truth import Truth
 from lance_cli.statement import Statement
 
 HERE = 'log.warn("x");'
@@ -198,3 +201,26 @@ def test_an_unsure_claim_needs_one_piece_of_code_that_shows_it(body, written, is
 )
 def test_a_description_is_put_right_where_the_code_shows_how(body, written, chosen):
     assert best(slot_in(body), {written: 0.2}) == said(chosen)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_unfit"),
+    [
+        ("host = null; @", True),
+        ("host = null; if (isLate) { @ stop(); }", True),
+        ("host = null; if (isLate) { stop(); } else { synchronized (this) { @ stop(); } }", True),
+        ("host = null; host = lookUp(); if (isLate) { @ stop(); }", False),
+        ("host = null; if (isLate) { host = lookUp(); } @", False),
+        ("host = null; if ((host = lookUp()) != null) { @ stop(); }", False),
+        ("host = null; for (;;) { @ host = lookUp(); }", False),
+        ("host = null; try { host = lookUp(host); stop(); } catch (Exception e) { @ }", False),
+        ("try { mapper.readTree(host); } catch (Exception e) { @ }", True),
+        ("try { JsonParser.parseString(host.trim()); } catch (Exception e) { @ }", True),
+        ("try { Integer.parseInt(host); } catch (Exception e) { @ }", False),
+    ],
+)
+def test_a_cleared_variable_and_a_refused_document_are_not_printed(code, is_unfit):
+    slot = slot_of_log(f"void stop(String host, boolean isLate) {{ {code.replace('@', HERE)} }}")[0]
+    objection = Truth(slot, []).objection(said("Host {host}"))
+    assert bool(objection) == is_unfit
+    assert ("host" not in shortlist(slot, situation(slot.block, slot.gap))) == is_unfit
