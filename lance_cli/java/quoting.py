@@ -11,7 +11,7 @@ from lance_cli.patterns import regex
 
 _ABOUT_INPUT = (
     "Format|Pars|Syntax|Argument|Malformed|Json|JSON|Decod|Address|Mismatch|Conver|Validat"
-    "|Violation|Duplicate"
+    "|Violation|Duplicate|Token|Jwt|JWT|Session"
 )
 _GENERAL = r"\b(?:Exception|Throwable|RuntimeException)\b"
 _FAILS_UNCHECKED = regex(
@@ -19,7 +19,8 @@ _FAILS_UNCHECKED = regex(
     r"|check(?:Argument|State)"
 )
 _FAILS_CHECKED = regex(
-    r"read(?:Value|Tree)|parse|getConnection|getByName|forName|URL|open(?:Stream|Connection)|exec|ProcessBuilder|start"
+    r"read(?:Value|Tree)|parse|getConnection|getByName|forName|open(?:Stream|Connection)|exec|ProcessBuilder|start"
+    r"|\w*(?:URL|Url)\w*"
 )
 
 # Patterns for the caught types that may carry the value.

@@ -64,6 +64,7 @@ _SECRET_ANNOTATION = regex(
 )
 _SIGNS_IN = regex(
     rb"HttpSession|[cC]ookie|[aA]uthenticat|[pP]assword|[sS]ignIn|[lL]og[oO]ut|[tT]okenType|[oO][aA]uth|shiro"
+    rb"|[cC]srf|CSRF"
 )
 _USES_KEYS = regex(rb"java\.security")
 _PART_OF_A_MAIL = regex(
@@ -75,6 +76,9 @@ _ISSUES_CODES = regex(
 )
 _ADDRESS = regex(r"(?i)\w*ur[il]")
 _ADDRESS_TYPE = regex(r"String|UR[IL]")
+_SIGNS_IN_BY_ADDRESS = regex(
+    rb"(?i:ur[il]|host|proxy|endpoint|address)(?:\(\))?\.get(?:Raw)?UserInfo\(\)|eclipse\.jgit"
+)
 _USES_A_DATABASE = regex(
     rb"import [\w.]*(?:java\.sql|DataSource|jdbc|mongo|[rj]edis|amqp|rabbit)"
     rb"|(?:class|void) \w*(?:Jdbc|Sql|Mongo|Redis|Amqp|Rabbit|Ldap|Database|DataSource)"
@@ -167,7 +171,10 @@ def _has_its_password_beside_it(unit: Unit, address: str) -> bool:
 def _is_secret_in_its_file(variable: Variable) -> bool:
     """`to` is a person in a file that sends mail, and the end of a range elsewhere."""
     name, unit = variable.name, variable.unit
-    if _ADDRESS.fullmatch(name) and _ADDRESS_TYPE.search(variable.type):
+    is_named_an_address = _ADDRESS.fullmatch(name) and _ADDRESS_TYPE.search(variable.type)
+    if (is_named_an_address or variable.type in ("URI", "URL")) and _shows(unit, _SIGNS_IN_BY_ADDRESS):
+        return True
+    if is_named_an_address:
         return _shows(unit, _USES_A_DATABASE) and not _has_its_password_beside_it(unit, name)
     if "String" not in variable.type:
         return False

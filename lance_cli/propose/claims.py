@@ -5,12 +5,13 @@ statement to the noun of another, and the result reads well.
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lance_cli.java.blocks import exit_of
 from lance_cli.java.outline import Block
 from lance_cli.java.slots import Slot
-from lance_cli.propose.deeds import deed_of, is_among, work_of
+from lance_cli.propose.deeds import TASKS, deed_of, is_among, work_of
 from lance_cli.propose.grounding import stem, stems, unknown
 from lance_cli.propose.shortlist import inputs, unfilled
 from lance_cli.propose.situation import Situation, attempts, calls_in, polarity, situation
@@ -38,6 +39,7 @@ _BLAMES_INPUT = re.compile(
     r"Malformed|Syntax|Format|Parse|IllegalArgument|Invalid|Un(?:supported|known|recog)|Json"
 )
 _MISSES = re.compile(r"NotFound|NoSuch|Empty|Missing|ResultSize")
+_TESTS_FOR_NOTHING = re.compile(r"null|[eE]mpty|[bB]lank|[=<]= 0|< 1|!.*(?:exists|isPresent)")
 _SAYS_TEXT = re.compile(r"(?:Str|String|Text)$")
 _WAITS = re.compile(r"sleep\w*|wait|await\w*|join")
 _REPORTING = stems(
@@ -45,10 +47,13 @@ _REPORTING = stems(
 )
 
 
+def _object_phrase(text: str) -> tuple[str, ...]:
+    """What a text is about: "offset file" in "offset file {} for job"."""
+    return words(_END_OF_OBJECT.split(_PARTICLE.sub("", text), maxsplit=1)[0])
+
+
 def _object(text: str) -> str | None:
-    """The noun that a phrase is about: "file" in "offset file {} for job"."""
-    said = words(_END_OF_OBJECT.split(_PARTICLE.sub("", text), maxsplit=1)[0])
-    return said[-1] if said else None
+    return said[-1] if (said := _object_phrase(text)) else None
 
 
 def _given(tried: tuple[str, ...]) -> frozenset[str]:
@@ -117,9 +122,11 @@ class Claims:
         if re.search(r"(?i)timed out", text):
             return "Timeout" in catch.header and not re.match(r"Timed out (?!\w+ing\b)", text)
         if attempt := ATTEMPT.match(text):
-            thing = _object(text[attempt.end() :])
-            return not (is_a_pause and _WAITS.search(" ".join(calls[:1]))) and (
-                is_sure or self._has_failed(attempt[1], thing, catch, tried)
+            rest = text[attempt.end() :]
+            return (
+                not (is_a_pause and _WAITS.search(" ".join(calls[:1])))
+                and self._has_one_source(attempt[1], rest, attempts(catch, _FEW_STEPS))
+                and (is_sure or self._has_failed(attempt[1], _object(rest), catch, tried))
             )
         caught = stems([catch.header])
         if invalid := _INVALID.match(text):
@@ -133,6 +140,19 @@ class Claims:
                 _object(absent[1] or absent[2]) or "", sought
             )
         return "|" not in catch.header and self._restates(text, [catch.header]) and not _OPENER.match(text)
+
+    def _has_one_source(self, verb: str, rest: str, heads: Sequence[str]) -> bool:
+        """Whether the method's own names, or a single statement, have the verb and all that it acts on."""
+        phrase, method = _object_phrase(rest), self._slot.method
+        is_any_work = stem(verb) in _ANY_WORK or (verb == "starting" and method.name in TASKS)
+        if verb == "received":
+            return self._work.has_all(phrase) and (bool(self._around.parameters) or self._around.is_deferred)
+        deeds = (self._work, *(deed_of([head]) for head in heads))
+        return any(deed.does(verb) and deed.has_all(phrase) for deed in deeds) or (
+            is_any_work
+            and bool(self._around.parameters or method.name in TASKS)
+            and self._work.has_all(phrase)
+        )
 
     def _was_under_way(self, text: str, catch: Block, tried: tuple[str, ...]) -> bool:
         """Of "Interrupted while waiting for the pool to stop", each part must be in the `try` or its loop."""
@@ -169,7 +189,9 @@ class Claims:
             return is_a_branch  # Truth asks for a test of it
         if absent := _ABSENT.match(text):
             thing = _object(absent[1] or absent[2]) or ""
-            return self._polarity == "absent" and around.is_at_start and is_among(thing, stems(tested))
+            ways = around.header.split("||")
+            is_absent = self._polarity == "absent" and all(map(_TESTS_FOR_NOTHING.search, ways[1:]))
+            return is_absent and around.is_at_start and is_among(thing, stems(tested))
         if invalid := _INVALID.match(text):
             is_refused = (is_a_leftover and not text.startswith("Invalid")) or (
                 is_a_branch and exit_of(block) != ""
@@ -186,9 +208,9 @@ class Claims:
                 self._polarity == "present" and re.search(r"\b(?:missing|empty|unknown)\b", text)
             )
         if opener := _OPENER.match(text):
-            return self._happens(
-                opener[0].lower(), _object(text[opener.end() :]), is_ahead=opener[1] == "ing"
-            )
+            verb, rest, is_ahead = opener[0].lower(), text[opener.end() :], opener[1] == "ing"
+            beside = around.after[:1] if is_ahead else around.before[-1:] or (*around.lead_in, around.header)
+            return self._has_one_source(verb, rest, beside) and self._happens(verb, _object(rest), is_ahead)
         return around.kind == "then" and self._restates(text, [around.header]) and self._has_its_sign(text)
 
     def _happens(self, verb: str, thing: str | None, is_ahead: bool) -> bool:

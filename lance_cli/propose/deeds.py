@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from lance_cli.java.outline import Method
-from lance_cli.propose.grounding import stem, stems, synonyms
+from lance_cli.propose.grounding import stem, stems, synonyms, unknown
 from lance_cli.propose.situation import calls_in
 from lance_cli.words import words
 
+TASKS = ("run", "call", "execute", "apply", "doFilterInternal")  # named by their classes
 _PREFIX = re.compile(r"^(?:do|try|safe|safely|maybe|internal)(?=[A-Z])")
 _NO_ACTION = ("on", "new", "is", "has", "can", "should", "get", "set", "after", "before")
 _CONVERTS = re.compile(r"^(?:to|from|as)[A-Z]|[a-z]To[A-Z]|^valueOf$|^UR[IL]$")
-_PARSES_A_NUMBER = re.compile(r"\b(?:Integer|Long|Double|Float|Short)\.(?:parse|valueOf)")
+PARSES_A_NUMBER = re.compile(r"\b(?:Integer|Long|Double|Float|Short)\.(?:parse|valueOf)")
 _OPENS = re.compile(r"[A-Z]\w*(?:Stream|Reader|Writer|Socket)$")
 
 
@@ -36,6 +37,9 @@ class Deed(NamedTuple):
     def does(self, verb: str, thing: str | None = None) -> bool:
         return is_among(verb, self.verbs) and (thing is None or is_among(thing, self.things))
 
+    def has_all(self, phrase: Iterable[str]) -> bool:
+        return not unknown(phrase, self.things)
+
     def may_do(self, verb: str, thing: str | None) -> bool:
         return self.does(verb, thing) or is_among(verb, self.bare_verbs)
 
@@ -46,14 +50,13 @@ def deed_of(heads: Iterable[str]) -> Deed:
     bare = stems(name for name in names if name.islower())
     return Deed(
         stems(verb for name in names for verb in _verbs(name)),
-        stems([code, "number integer value" * bool(_PARSES_A_NUMBER.search(code))]),
+        stems([code, "number integer value" * bool(PARSES_A_NUMBER.search(code))]),
         bare,
     )
 
 
 def work_of(method: Method) -> Deed:
-    """A method called `run` or `execute` does what its class is named for."""
     owner = method.owner.nearest_name
     verbs = _verbs(method.name) if words(method.name) else []
-    verbs += words(owner) if method.name in ("run", "call", "execute", "apply", "doFilterInternal") else ()
+    verbs += words(owner) if method.name in TASKS else ()
     return Deed(stems(verbs), stems([method.name, owner, method.blocks[0].header]))

@@ -59,6 +59,8 @@ class Labels:
             is_sought = self._around.kind == "catch" and texts[index + 1].startswith(" not found")
             if is_sought and value not in self._inputs:
                 continue
+            if self._slot.block.catch is None and not self._is_at_issue(value):
+                continue
             if self._fits(texts[index], value):
                 fitting.add(value)
                 if value in self._durations:
@@ -117,6 +119,12 @@ class Labels:
             ]
             return stem(said[-1]) in stems(named)
         return is_named or not nouns
+
+    def _is_at_issue(self, value: str) -> bool:
+        """Beside work that goes well, any other variable is as likely to be about something else."""
+        is_a_handle = not _HANDLES.union(_WHICH_THING, ["size"]).isdisjoint(_own_words(value)[-1:])
+        is_given = value.partition(".")[0] in self._around.parameters
+        return is_given or (is_a_handle and (value in self._close or not self._around.parameters))
 
     def _says_which(self, value: str) -> bool:
         own = _own_words(value)

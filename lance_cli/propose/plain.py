@@ -49,7 +49,7 @@ _TROUBLE = re.compile(
 _BY_EXCEPTION = {
     "MalformedURLException": "Malformed URL",
     "URISyntaxException": "Malformed URI",
-    "NumberFormatException": "Not a valid number",
+    "NumberFormatException": "Could not parse number",
     "NoSuchMethodException": "Method not found",
     "NoSuchFieldException": "Field not found",
     "EOFException": "Reached the end of the input",
@@ -70,7 +70,7 @@ def _phrase(name: str) -> list[str]:
     )
     action = action[action[:1] == ["do"] :]
     action = action[: -1 if action[-1:] in (["internal"], ["impl"], ["quietly"]) else None]
-    is_english = not any(word.isdigit() or word in ("by", "or") for word in action)
+    is_english = action[1:] != ["all"] and not any(word.isdigit() or word in ("by", "or") for word in action)
     return action if action and action[0] in VERBS and is_english else []
 
 

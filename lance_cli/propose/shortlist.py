@@ -9,6 +9,7 @@ from lance_cli.java.outline import Block
 from lance_cli.java.slots import Slot
 from lance_cli.java.types import Type
 from lance_cli.java.values import Values
+from lance_cli.propose.deeds import PARSES_A_NUMBER
 from lance_cli.propose.situation import Situation, tried_steps
 
 _LISTED = 10
@@ -18,10 +19,12 @@ _MACHINERY = re.compile(
     r"(?:Service|Manager|Factory|Executor|Client|Dao|DAO|Repository|Handler|Mapper|Listener|Provider|Helper|Utils?|Lock|Latch"
     r"|Context|Callback|Registry|Loader|Parser|Template|Scheduler|(?<!String)Builder|Servlet\w+)$"
 )
-_SAYS_NOTHING = re.compile(
-    r"(?:Future|Promise|Runnable|Callable|Consumer|Function|Predicate|Monitor|Pattern|Matcher|Configuration"
-    r"|Properties|Connection|Condition|Semaphore|Timer|Counter|Builder|Event|Request|Response|Session|Barrier)$"
+_PRINTS_BRIEFLY = re.compile(
+    r"(?:Big|Atomic)?(?i:int|integer|long|short|byte|float|double|decimal|number|char|character)|\w*(?:String"
+    r"|I[Dd]|Name|Type|Kind|State|Status|Mode|Level|Version|Key|Path|File|UR[ILil]|Address|Partition|Offset"
+    r"|Position|Unit|Duration|Instant|Date|Time|Timestamp|Locale|Charset|Class|Method|Field|Thread|Channel)"
 )
+_FEW_FIELDS = 3
 _VALUE = re.compile(r"(?<![\w$.])(?:this\.)?([a-z_][\w$]*)(\(\))?((?:\.\w+\(\)){0,2})(?![\w$(])")
 AS_TEXT = re.compile(r"\.(?:trim|strip|toString)\(\)")
 _ARGUMENT = re.compile(r"(?<=[(,]) ?(?:\(\w+\) ?)?(?:this\.)?([\w.]+(?:\(\))?)[,)]")
@@ -91,12 +94,15 @@ def inputs(tried: Sequence[str]) -> list[str]:
 
 
 def _prints_well(kind: Type) -> bool:
-    """Not as `Job@1b6d3586`, nor as a whole collection."""
+    """Not as `Job@1b6d3586`, nor as a whole collection or configuration, which may hold anything."""
     if kind.written.lower() == "boolean" or printable.is_collection(kind):
         return False
-    if own := kind.declaration:
-        return own.kind == "enum" or "toString" in printable.printing(kind).calls
-    return not is_machinery(kind.written) and not _SAYS_NOTHING.search(kind.simple_name)
+    is_brief = bool(_PRINTS_BRIEFLY.fullmatch(kind.simple_name))
+    if (own := kind.declaration) is None or own.kind == "enum":
+        return is_brief or own is not None
+    held = [field.type for field in own.visible_fields.values() if not field.is_static]
+    is_small = len(held) <= _FEW_FIELDS and all(map(_PRINTS_BRIEFLY.fullmatch, held))
+    return (is_brief or is_small) and "toString" in printable.printing(kind).calls
 
 
 def _identities(name: str, kind: Type) -> list[str]:
@@ -110,9 +116,11 @@ def _identities(name: str, kind: Type) -> list[str]:
     return [f"{name}.{call}()" for field in fields for call in (f"get{field[0].upper()}{field[1:]}", field)]
 
 
-def _telling(candidates: Iterable[str], values: Values) -> Iterator[str]:
-    for value in islice(candidates, _EXAMINED):
-        if (kind := values.printed_type(value)) and _prints_well(kind):
+def _telling(candidates: Iterable[str], values: Values, numerals: Sequence[str]) -> Iterator[str]:
+    """`numerals` were meant to be numbers, whatever their type."""
+    for written in islice(candidates, _EXAMINED):
+        value = written.removesuffix(".toString()")
+        if (kind := values.printed_type(value)) and (_prints_well(kind) or value in numerals):
             yield value
         elif variable := values.readable(value):
             yield from filter(values.allows, _identities(value, types.type_of(variable)))
@@ -145,5 +153,6 @@ def shortlist(slot: Slot, around: Situation) -> list[str]:
     unfit = unfit_values(slot)
     for idle in ("this", *unfilled(tried), *unfit):
         candidates.pop(idle, None)
-    telling = dict.fromkeys(_telling(candidates, values))
+    parsed = [head[found.end() :] for head in tried if (found := PARSES_A_NUMBER.search(head))]
+    telling = dict.fromkeys(_telling(candidates, values, inputs(parsed)))
     return [value for value in telling if AS_TEXT.sub("", value) not in unfit][:_LISTED]

@@ -224,3 +224,22 @@ def test_a_cleared_variable_and_a_refused_document_are_not_printed(code, is_unfi
     objection = Truth(slot, []).objection(said("Host {host}"))
     assert bool(objection) == is_unfit
     assert ("host" not in shortlist(slot, situation(slot.block, slot.gap))) == is_unfit
+
+
+@pytest.mark.parametrize(
+    ("body", "written", "chosen"),
+    [
+        ("@ killer.kill(REASON); clean(file);", "Killing file", None),
+        ("@ killer.kill(file);", "Killing file {file}", "Killing file {file}"),
+        ("@ Response response = fetch();", "Received response", None),
+        (
+            "long orders = 0; @ sync(orderId);",
+            "Syncing orders {orders}",
+            None,
+        ),
+        ("if (nodes.isEmpty() || nodes.size() == 1) { @ return; }", "No nodes found", None),
+        ("if (nodes == null || nodes.isEmpty()) { @ return; }", "No nodes found", "No nodes found"),
+    ],
+)
+def test_a_verb_its_object_and_its_value_belong_together(body, written, chosen):
+    assert best(slot_in(body), {written: 1}) == (chosen and said(chosen))

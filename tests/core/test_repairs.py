@@ -74,7 +74,7 @@ def test_a_value_that_is_not_there_gives_way_to_one_spelled_alike():
         (
             "Integer.parseInt(text);",
             "NumberFormatException",
-            "Not a valid number while loading order: text={}, orderId={}",
+            "Could not parse number while loading order: text={}, orderId={}",
         ),
         ("store.deleteOrderById(orderId);", "RuntimeException", "Failed to delete order {}"),
         ("a(); b();", "RuntimeException", "Failed to load order {}"),

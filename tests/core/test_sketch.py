@@ -59,3 +59,9 @@ def test_an_object_without_a_text_is_offered_by_its_id_and_a_collection_by_its_s
 def test_a_comment_is_shown_only_if_it_is_prose_away_from_secrets(comment, code, expected):
     slot, _ = slot_of_log(f"void f() {{\n // {comment}\n {HERE}\n {code}\n }}")
     assert remark(slot) == expected
+
+
+def test_an_object_that_may_print_anything_is_not_offered():
+    given = "Deployment deployment, Object extra, Object limit, Duration delay"
+    member = f"void f({given}) {{ try {{ go(deployment.toString(), Long.parseLong(limit.toString())); }}"
+    assert set(offered(f"{member} catch (Exception e) {{ {HERE} }} }}")) == {"limit", "delay"}
