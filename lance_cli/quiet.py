@@ -116,7 +116,8 @@ def is_unwelcome(block: Block) -> bool:
         if around.kind in ("then", "else") and _GUARD.search(around.header):
             return True
     # An exception that is thrown will be reported by whoever catches it.
-    return _reports(block) or (exit_of(block) == "throw" and block.kind != "method")
+    may_succeed = block.kind == "method" and any(step.blocks for step in block.steps)
+    return _reports(block) or (exit_of(block) == "throw" and not may_succeed)
 
 
 def is_covered(block: Block, logged: set[Block]) -> bool:

@@ -35,6 +35,7 @@ _ABSENT = re.compile(
 _WHILE = re.compile(r"Interrupted while (\w+ing)(.*)")
 _PASSING_OVER = ("Skipping", "Ignoring", "Rejecting")
 _ANY_WORK = frozenset(map(stem, ("process", "handle", "execute", "run")))
+_TIDYING = stems(["close flush release dispose cancel"])
 _BLAMES_INPUT = re.compile(
     r"Malformed|Syntax|Format|Parse|IllegalArgument|Invalid|Un(?:supported|known|recog)|Json"
 )
@@ -147,7 +148,11 @@ class Claims:
         is_any_work = stem(verb) in _ANY_WORK or (verb == "starting" and method.name in TASKS)
         if verb == "received":
             return self._work.has_all(phrase) and (bool(self._around.parameters) or self._around.is_deferred)
-        deeds = (self._work, *(deed_of([head]) for head in heads))
+        deeds = [deed_of([head]) for head in heads]
+        if self._around.kind == "catch" and len(heads) == 1 and deeds[0].bare_verbs & _TIDYING:
+            # Only the tidying up has failed, not the method's work.
+            return deeds[0].does(verb) and deeds[0].has_all(phrase)
+        deeds.append(self._work)
         return any(deed.does(verb) and deed.has_all(phrase) for deed in deeds) or (
             is_any_work
             and bool(self._around.parameters or method.name in TASKS)

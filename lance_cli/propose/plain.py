@@ -22,6 +22,7 @@ _PROSE = re.compile(
 )
 _EXPLAINS = re.compile(r"(?i)^throw |(?:message|msg|error|fail|reason|warn|reject)\w* ?(?:=|\([^()]*)$")
 _STILL_RUNS = re.compile(r"\(!(?:this\.)?([A-Za-z]{3,})\.awaitTermination\([^&|]*\)\)")
+_CLEANUP = re.compile(r"(?:this\.)?[a-z]\w*\.(close|flush|release|dispose)\(\);")
 _CONTROL = re.compile(r"(?:if|for|while|do|try|switch|throw)\b")
 _LIFECYCLE = frozenset(
     {
@@ -100,8 +101,8 @@ def _doing(action: list[str]) -> str:
 
 def _trouble(exception: str) -> str | None:
     """What its name says, if that reads as a sentence: "Invalid token"."""
-    if exception in _BY_EXCEPTION:
-        return _BY_EXCEPTION[exception]
+    if known := next((said for name, said in _BY_EXCEPTION.items() if exception.endswith(name)), None):
+        return known
     said = " ".join(words(exception.removesuffix("Exception")))
     return _capitalised(said) if _TROUBLE.fullmatch(said) else None
 
@@ -114,6 +115,8 @@ def _failure(around: Situation) -> str | None:
     if len(caught) == 1 and (trouble := _trouble(caught[0])):
         return f"{trouble} while {_doing(own)}" if len(own) > 1 else f"{trouble} in {around.method_name}"
     tried = _action(around.lead_in[0]) if len(around.lead_in) == 1 else []
+    if not tried and (cleanup := _CLEANUP.fullmatch(" ".join(around.lead_in))):
+        return f"Failed to {cleanup[1]} a resource in {around.method_name}"
     if attempt := tried or (own if around.is_whole_method and len(own) > 1 else []):
         return f"Failed to {' '.join(attempt).replace('init ', 'initialize ')}"
     return f"Exception while {_doing(own)}" if len(own) > 1 else None
@@ -217,6 +220,7 @@ def _with_values(lead: str, around: Situation, level: str, simple_values: Sequen
     if (
         len(values) == 1
         and not is_about_input
+        and not lead.endswith(around.method_name)
         and words(lead)[-1] in (*words(values[0])[:1], *words(values[0])[-1:])
     ):
         return Statement(level, (f"{lead} ", ""), values)

@@ -100,7 +100,7 @@ def _prints_well(kind: Type) -> bool:
     is_brief = bool(_PRINTS_BRIEFLY.fullmatch(kind.simple_name))
     if (own := kind.declaration) is None or own.kind == "enum":
         return is_brief or own is not None
-    held = [field.type for field in own.visible_fields.values() if not field.is_static]
+    held = [field.type for field in own.visible_fields.values() if field and not field.is_static]
     is_small = len(held) <= _FEW_FIELDS and all(map(_PRINTS_BRIEFLY.fullmatch, held))
     return (is_brief or is_small) and "toString" in printable.printing(kind).calls
 

@@ -28,7 +28,7 @@ _FAILURE = re.compile(
 _ABSENCE = re.compile(
     r"\b(?:not found|no|(?<!not )null|missing|not exist\w*|doesn t exist|(?<!not )empty|not find|not set)\b"
 )
-_NOT_FOUND = re.compile(r"\b(?:not found|no \w+(?: \w+)? found|not exist\w*|doesn t exist)\b")
+_NOT_FOUND = re.compile(r"\b(?:not found|could not find|no \w+(?: \w+)? found|not exist\w*|doesn t exist)\b")
 _MISSES = re.compile(
     r"NotFound|NoSuch|Empty|Missing|Unknown|No[A-Z]|Null|(?<!Already)Exist|Naming|Bounds|IllegalArgument"
 )

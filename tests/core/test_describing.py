@@ -3,6 +3,7 @@ import re
 import pytest
 from core_support import slot_of_log
 
+from lance_cli import quiet
 from lance_cli.propose.consequences import is_borne_out, without_consequence
 from lance_cli.propose.describing import Describing
 from lance_cli.propose.shortlist import shortlist
@@ -237,9 +238,18 @@ def test_a_cleared_variable_and_a_refused_document_are_not_printed(code, is_unfi
             "Syncing orders {orders}",
             None,
         ),
+        ("sync(); try { s.close(); } catch (Exception e) { @ }", "Failed to close orders", None),
+        ("sync(); try { s.close(); } catch (Exception e) { @ }", "Failed to sync orders", None),
+        ("try { sync(); } catch (Exception e) { @ }", "Failed to sync orders", "Failed to sync orders"),
+        ("try { findOrders(); } catch (Exception e) { @ }", "Could not find orders", None),
         ("if (nodes.isEmpty() || nodes.size() == 1) { @ return; }", "No nodes found", None),
         ("if (nodes == null || nodes.isEmpty()) { @ return; }", "No nodes found", "No nodes found"),
     ],
 )
 def test_a_verb_its_object_and_its_value_belong_together(body, written, chosen):
     assert best(slot_in(body), {written: 1}) == (chosen and said(chosen))
+
+
+@pytest.mark.parametrize(("body", "is_quiet"), [("", True), ("if (isOpen) { sync(); return; }", False)])
+def test_a_method_that_can_only_throw_is_not_said_to_do_its_work(body, is_quiet):
+    assert quiet.is_unwelcome(slot_in(f"@ {body} throw new IllegalStateException();").block) == is_quiet

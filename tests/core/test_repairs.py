@@ -78,6 +78,8 @@ def test_a_value_that_is_not_there_gives_way_to_one_spelled_alike():
         ),
         ("store.deleteOrderById(orderId);", "RuntimeException", "Failed to delete order {}"),
         ("a(); b();", "RuntimeException", "Failed to load order {}"),
+        ("rs.close();", "Throwable", "Failed to close a resource in loadOrder: orderId={}"),
+        ("next();", "MessageEOFException", "Reached the end of the input while loading order: orderId={}"),
     ],
 )
 def test_a_plain_message_names_the_attempt_and_only_values_that_identify(tried, caught, expected):
