@@ -61,6 +61,10 @@ class Origins:
             if _is_telling(name, self._extra) or self._is_secret(name):
                 for node in extents.occurrences(name, unit, unit.root):
                     self._read_name(name, node)
+        if secrets.signs_in_by_address(unit):
+            for name in (*secrets.ADDRESS_TYPES, "setURI"):
+                for node in extents.occurrences(name, unit, unit.root):
+                    self._read_address(name, node)
         for literal in syntax.captures("(string_literal) @it", unit.root):
             self._read_literal(literal)
         while self._used_as_secret:
@@ -112,6 +116,17 @@ class Origins:
                 self._check(meant)
             elif not name[0].isupper() or name.isupper():
                 self._read_foreign(name, node)
+
+    def _read_address(self, name: str, node: Node) -> None:
+        """The addresses of a method, and the text that `new URL(text)` or `URI.create(text)` is given."""
+        self._read_name(name, node)
+        call = (
+            node.parent.parent
+            if node.parent and node.parent.type == "scoped_type_identifier"
+            else node.parent
+        )
+        if call and call.type in ("object_creation_expression", "method_invocation"):
+            self._used_as_secret += syntax.arguments(call)[:1]
 
     def _read_member(self, name: str, access: Node, place: Place) -> None:
         """`this.password`, `user.password`, `User::getPassword` or `Keys.PASSWORD`."""

@@ -15,13 +15,13 @@ _ABOUT_INPUT = (
 )
 _GENERAL = r"\b(?:Exception|Throwable|RuntimeException)\b"
 _FAILS_UNCHECKED = regex(
-    r"parse\w*|valueOf|decode\w*|from\w+|create|compile|Big\w+|UR[IL]|Integer|Long|JSON\w+|\w+Address"
+    r"parse\w*|valueOf|decode\w*|from\w+|create|compile|Big\w+|Integer|Long|JSON\w+|\w+Address"
     r"|check(?:Argument|State)"
 )
 _FAILS_CHECKED = regex(
     r"read(?:Value|Tree)|parse|getConnection|getByName|forName|open(?:Stream|Connection)|exec|ProcessBuilder|start"
-    r"|\w*(?:URL|Url)\w*"
 )
+_MAKES_AN_ADDRESS = regex(r"UR[IL]|Ur[il]$")
 
 # Patterns for the caught types that may carry the value.
 ANY = r"^(?!InterruptedException$)"
@@ -29,7 +29,7 @@ ANY = r"^(?!InterruptedException$)"
 
 def exceptions_quoting(callee: str) -> str:
     """The exceptions of a call that may quote an argument."""
-    if _FAILS_CHECKED.fullmatch(callee):
+    if _FAILS_CHECKED.fullmatch(callee) or _MAKES_AN_ADDRESS.search(callee):
         return ANY
     return f"{_ABOUT_INPUT}|{_GENERAL}" if _FAILS_UNCHECKED.fullmatch(callee) else _ABOUT_INPUT
 

@@ -76,9 +76,10 @@ _ISSUES_CODES = regex(
 )
 _ADDRESS = regex(r"(?i)\w*ur[il]")
 _ADDRESS_TYPE = regex(r"String|UR[IL]")
-_SIGNS_IN_BY_ADDRESS = regex(
-    rb"(?i:ur[il]|host|proxy|endpoint|address)(?:\(\))?\.get(?:Raw)?UserInfo\(\)|eclipse\.jgit"
-)
+_READS_USER_INFO = regex(rb"\.get(?:Raw)?UserInfo\(\)")
+_USES_THE_NETWORK = regex(rb"java\.net\.")
+_USES_JGIT = regex(rb"eclipse\.jgit")
+ADDRESS_TYPES = ("URI", "URL", "URIish")
 _USES_A_DATABASE = regex(
     rb"import [\w.]*(?:java\.sql|DataSource|jdbc|mongo|[rj]edis|amqp|rabbit)"
     rb"|(?:class|void) \w*(?:Jdbc|Sql|Mongo|Redis|Amqp|Rabbit|Ldap|Database|DataSource)"
@@ -168,11 +169,17 @@ def _has_its_password_beside_it(unit: Unit, address: str) -> bool:
     return not is_given_alone and bool(re.search(rf"\b{address}, ?[\w.()]+, ?[\w.]*(?i:password)", code))
 
 
+def signs_in_by_address(unit: Unit) -> bool:
+    """Whether the file's addresses may be like `https://user:password@host`."""
+    return _shows(unit, _USES_JGIT) or (_shows(unit, _READS_USER_INFO) and _shows(unit, _USES_THE_NETWORK))
+
+
 def _is_secret_in_its_file(variable: Variable) -> bool:
     """`to` is a person in a file that sends mail, and the end of a range elsewhere."""
     name, unit = variable.name, variable.unit
     is_named_an_address = _ADDRESS.fullmatch(name) and _ADDRESS_TYPE.search(variable.type)
-    if (is_named_an_address or variable.type in ("URI", "URL")) and _shows(unit, _SIGNS_IN_BY_ADDRESS):
+    is_an_address = is_named_an_address or variable.type.rpartition(".")[2] in ADDRESS_TYPES
+    if is_an_address and signs_in_by_address(unit):
         return True
     if is_named_an_address:
         return _shows(unit, _USES_A_DATABASE) and not _has_its_password_beside_it(unit, name)

@@ -16,7 +16,7 @@ from lance_cli.propose.grounding import stem, stems, unknown
 from lance_cli.propose.shortlist import inputs, unfilled
 from lance_cli.propose.situation import Situation, attempts, calls_in, polarity, situation
 from lance_cli.propose.sketch import remark
-from lance_cli.propose.verbs import ATTEMPT, VERBS, ing_form
+from lance_cli.propose.verbs import ATTEMPT, TIDYING, VERBS, ing_form
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
@@ -35,7 +35,6 @@ _ABSENT = re.compile(
 _WHILE = re.compile(r"Interrupted while (\w+ing)(.*)")
 _PASSING_OVER = ("Skipping", "Ignoring", "Rejecting")
 _ANY_WORK = frozenset(map(stem, ("process", "handle", "execute", "run")))
-_TIDYING = stems(["close flush release dispose cancel"])
 _BLAMES_INPUT = re.compile(
     r"Malformed|Syntax|Format|Parse|IllegalArgument|Invalid|Un(?:supported|known|recog)|Json"
 )
@@ -149,7 +148,7 @@ class Claims:
         if verb == "received":
             return self._work.has_all(phrase) and (bool(self._around.parameters) or self._around.is_deferred)
         deeds = [deed_of([head]) for head in heads]
-        if self._around.kind == "catch" and len(heads) == 1 and deeds[0].bare_verbs & _TIDYING:
+        if self._around.kind == "catch" and len(heads) == 1 and deeds[0].bare_verbs & stems(TIDYING):
             # Only the tidying up has failed, not the method's work.
             return deeds[0].does(verb) and deeds[0].has_all(phrase)
         deeds.append(self._work)

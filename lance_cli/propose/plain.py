@@ -7,7 +7,7 @@ from lance_cli.java import syntax
 from lance_cli.propose.conditions import finding
 from lance_cli.propose.shortlist import inputs, unfilled, values_in
 from lance_cli.propose.situation import Situation, calls_in, caught_types
-from lance_cli.propose.verbs import VERBS, ing_form
+from lance_cli.propose.verbs import TIDYING, VERBS, ing_form
 from lance_cli.statement import Statement
 from lance_cli.words import words
 
@@ -22,7 +22,7 @@ _PROSE = re.compile(
 )
 _EXPLAINS = re.compile(r"(?i)^throw |(?:message|msg|error|fail|reason|warn|reject)\w* ?(?:=|\([^()]*)$")
 _STILL_RUNS = re.compile(r"\(!(?:this\.)?([A-Za-z]{3,})\.awaitTermination\([^&|]*\)\)")
-_CLEANUP = re.compile(r"(?:this\.)?[a-z]\w*\.(close|flush|release|dispose)\(\);")
+_CLEANUP = re.compile(rf"(?:this\.)?[a-z]\w*\.({'|'.join(TIDYING)})\(\);")
 _CONTROL = re.compile(r"(?:if|for|while|do|try|switch|throw)\b")
 _LIFECYCLE = frozenset(
     {
@@ -70,7 +70,7 @@ def _phrase(name: str) -> list[str]:
         list(words(re.sub(r"(?<=[a-z])([A-Z]\w*?)By[A-Z].*|\d$", r"\1", name))) if name[:1].islower() else []
     )
     action = action[action[:1] == ["do"] :]
-    action = action[: -1 if action[-1:] in (["internal"], ["impl"], ["quietly"]) else None]
+    action = action[: -1 if action[-1:] in (["internal"], ["impl"], ["quietly"], ["to"], ["from"]) else None]
     is_english = action[1:] != ["all"] and not any(word.isdigit() or word in ("by", "or") for word in action)
     return action if action and action[0] in VERBS and is_english else []
 

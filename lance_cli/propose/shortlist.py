@@ -10,7 +10,7 @@ from lance_cli.java.slots import Slot
 from lance_cli.java.types import Type
 from lance_cli.java.values import Values
 from lance_cli.propose.deeds import PARSES_A_NUMBER
-from lance_cli.propose.situation import Situation, tried_steps
+from lance_cli.propose.situation import Situation, parameter_names, tried_steps
 
 _LISTED = 10
 _LOOKED_BACK = 6  # statements in each block
@@ -30,13 +30,13 @@ AS_TEXT = re.compile(r"\.(?:trim|strip|toString)\(\)")
 _ARGUMENT = re.compile(r"(?<=[(,]) ?(?:\(\w+\) ?)?(?:this\.)?([\w.]+(?:\(\))?)[,)]")
 _CONSTANT = re.compile(r"(?<![\w$.])[A-Z][A-Z\d]+(?:_[A-Z\d]+)+\b")
 _IDENTITY = re.compile(r"(?:^|[a-z](?=[A-Z]))(?i:id|name|path|address|topic)$")
-_ASSIGNMENT = re.compile(r"(?:this\.|[\w<>, ?.\[\]]+ )?(\w+) = (null;)?")
+_ASSIGNED = re.compile(r"(?<![\w.])(this\.)?(\w+) = ")
 _READS_A_DOCUMENT = re.compile(
     r"\b(?:readTree|readValue|from(?:Json|JSON|Xml|XML|Yaml)\w*|parse(?:Object|Array|String|Json|Xml)\w*"
     r"|unmarshal\w*|deserialize\w*|toJsonNode|new JSON(?:Object|Array)"
-    r"|(?i:\w*(?:json|xml|yaml)\w*)\.(?:parse|load)\w*)\("
+    r"|(?i:\w*(?:json|xml|yaml)\w*)(?:\(\))?\.(?:parse|load)\w*)\("
 )
-_NAMES_A_SOURCE = re.compile(r"(?i)(?:id|name|path|file|type|topic|ur[il])(?:\(\))?$")
+_NAMES_A_SOURCE = re.compile(r"(?:^|\.|(?=[A-Z]))(?i:id|name|path|file|type|topic|ur[il])(?:\(\))?$")
 _TEXTS = ("String", "CharSequence", "StringBuilder", "Object")
 
 
@@ -56,20 +56,22 @@ def unfilled(tried: Sequence[str]) -> list[str]:
     return [name for name, given in assignments if name not in values_in([given])]
 
 
-def _cleared(block: Block, gap: int) -> Iterator[str]:
-    """The variables that were set to null on the way to a gap, and not to anything since."""
+def _cleared(slot: Slot) -> Iterator[str]:
+    """The variables that were set to null on the way to a slot, and not to anything since."""
     assigned: set[str] = set()
-    for around in block.enclosing():
+    gap, hiding = slot.gap, parameter_names(slot.method)
+    for around in slot.block.enclosing():
         for step in reversed(around.steps[max(0, gap - _LOOKED_BACK) : gap]):
             if step.blocks:
                 return  # it may assign anything
-            if found := _ASSIGNMENT.match(step.head):
-                if found[2] and found[1] not in assigned:
-                    yield found[1]
-                assigned.add(found[1])
+            targets = _ASSIGNED.findall(syntax.bare_code(step.head))
+            names = {name for is_field, name in targets if not (is_field and name in hiding)}
+            if step.head.endswith(" = null;") and "," not in step.head:
+                yield from names - assigned
+            assigned |= names
         if around.kind not in ("then", "else", "case", "try", "synchronized", "bare"):
             return
-        assigned.update(re.findall(r"(\w+) = ", around.header))
+        assigned.update(name for _, name in _ASSIGNED.findall(around.header))
         gap = around.position
 
 
@@ -77,7 +79,8 @@ def _documents(catch: Block) -> Iterator[str]:
     """What a parser of JSON or the like has refused. Nobody knows what is in it."""
     for step in tried_steps(catch):
         if _READS_A_DOCUMENT.search(step.head):
-            yield from (value for value in inputs([step.head]) if not _NAMES_A_SOURCE.search(value))
+            given = inputs([re.sub(r"\.getBytes\([\w.]*\)", "", step.head)])
+            yield from (value for value in given if not _NAMES_A_SOURCE.search(value))
 
 
 def unfit_values(slot: Slot) -> set[str]:
@@ -85,7 +88,7 @@ def unfit_values(slot: Slot) -> set[str]:
     catch = slot.block.catch
     documents = filter(slot.values().allows, _documents(catch)) if catch else ()
     texts = (value for value in documents if slot.values().type_of(value) in _TEXTS)
-    return {*_cleared(slot.block, slot.gap), *texts}
+    return {*_cleared(slot), *texts}
 
 
 def inputs(tried: Sequence[str]) -> list[str]:

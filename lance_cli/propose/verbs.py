@@ -21,6 +21,7 @@ test transfer transform translate trigger truncate unbind undeploy uninstall unl
 unregister unsubscribe unzip update upgrade upload use validate verify wait watch write
 """
 VERBS = frozenset(_LISTED.split())
+TIDYING = ("close", "flush", "release", "dispose")
 ATTEMPT = re.compile(r"(?i)\b(?:(?:fail\w*|unable) to|(?:could|can) ?not) ([a-z]+)")  # and its verb
 _DOUBLING = re.compile(r"(?:[gs]et|put|run|stop|drop|scan|skip|split|mit|log|map|zip|transfer|shut|format)$")
 _IRREGULAR = {

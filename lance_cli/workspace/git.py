@@ -32,7 +32,8 @@ def _call(
             ["git", *arguments], cwd=folder, env=environment, input=b"", capture_output=True, check=False
         )
     except FileNotFoundError as error:
-        raise LanceError("git is not installed, or not on the PATH") from error
+        cause = "git is not installed, or not on the PATH" if folder.is_dir() else f"{folder}: no such folder"
+        raise LanceError(cause) from error
 
 
 def output(folder: Path, *arguments: str, environment: dict[str, str] | None = None) -> str:
@@ -113,6 +114,8 @@ class Repository:
         requests.write(blob.encode() + b"\n")
         requests.flush()
         header = replies.readline().split()
+        if not header:  # git gives up where a partial clone cannot fetch a blob
+            del self._reader
         if len(header) != 3:
             raise LanceError(f"git cannot read the object {blob}")
         return bytes(replies.read(int(header[2]) + 1)[:-1])

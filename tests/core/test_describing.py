@@ -208,6 +208,9 @@ def test_a_description_is_put_right_where_the_code_shows_how(body, written, chos
     ("code", "is_unfit"),
     [
         ("host = null; @", True),
+        ("last = host = null; @", True),
+        ("this.host = null; @ stop(host);", False),
+        ("try { new Yaml().load(host.getBytes(UTF_8)); } catch (Exception e) { @ }", True),
         ("host = null; if (isLate) { @ stop(); }", True),
         ("host = null; if (isLate) { stop(); } else { synchronized (this) { @ stop(); } }", True),
         ("host = null; host = lookUp(); if (isLate) { @ stop(); }", False),

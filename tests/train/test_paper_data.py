@@ -289,3 +289,14 @@ def test_given_english_takes_the_place_of_javadoc(run, tokenizer, tmp_path):
     other = SentencePieceProcessor(model_file=str(datasets.tokenizer_file(tmp_path / "run")))
     assert len(tokenizer.encode("shelf")) == len(other.encode("weather")) == 1
     assert min(len(tokenizer.encode("weather")), len(other.encode("shelf"))) > 1
+
+
+def test_a_blob_that_a_partial_clone_cannot_fetch_spoils_no_other(tmp_path):
+    origin = repository(tmp_path / "origin", {"Large.java": shop("Fig"), "Small.java": "class Small {}"})
+    subprocess.run(["git", "config", "uploadpack.allowFilter", "true"], cwd=origin, check=True)
+    clone = ["git", "clone", "-q", "--bare", "--filter=blob:limit=100", origin.as_uri(), "clone"]
+    subprocess.run(clone, cwd=tmp_path, check=True)
+    shutil.rmtree(origin)
+    found = corpus.Repository("clone", str(tmp_path / "clone"))
+    read = corpus.reader_of(found, corpus.blobs_of(found))
+    assert [read("Large.java"), read("Small.java")] == [None, b"class Small {}"]

@@ -6,5 +6,17 @@ class Proxies {
         signIn(proxy.getUserInfo());
     }
 
+    void parse(String address, String name) throws Exception {
+        String copy = "at " + address;
+        //? !address !copy name
+        signIn(new java.net.URL(address).getUserInfo());
+    }
+
+    void create(String text, java.net.URI target) {
+        String copy = target.toString();
+        //? !text !target !copy
+        URI.create(text);
+    }
+
     void signIn(String login) {}
 }
