@@ -10,13 +10,15 @@ import sys
 import time
 from pathlib import Path
 
+lazy import tree_sitter_java
+lazy from transformers import AutoTokenizer, T5ForConditionalGeneration
+lazy from tree_sitter import Language, Parser
+
 PAPER_MODEL = "google-t5/t5-small"
 MOST_TOKENS = 512
 
 
 def parse(paths: list[str]) -> None:
-    import tree_sitter_java
-    from tree_sitter import Language, Parser
 
     parser = Parser(Language(tree_sitter_java.language()))
     for path in paths:
@@ -25,7 +27,6 @@ def parse(paths: list[str]) -> None:
 
 def paper(methods: list[str], sampled: int) -> None:
     """Prints the mean tokens of a method, and the seconds that a token takes once the model is loaded."""
-    from transformers import AutoTokenizer, T5ForConditionalGeneration
 
     tokenizer = AutoTokenizer.from_pretrained(PAPER_MODEL)
     model = T5ForConditionalGeneration.from_pretrained(PAPER_MODEL)

@@ -13,7 +13,7 @@ jobs:
           fetch-depth: 0 # for the merge base
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: "3.15"
       - run: pip install "$LANCE_SOURCE"
         env:
           LANCE_SOURCE: ${{ vars.LANCE_SOURCE }}

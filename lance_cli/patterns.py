@@ -1,7 +1,7 @@
 """Regular expressions that are compiled on first use, since a short run needs few of them."""
 
 import re
-from typing import Any, AnyStr, cast
+from typing import Any, cast
 
 
 class _Deferred:
@@ -14,6 +14,6 @@ class _Deferred:
         return member
 
 
-def regex(source: AnyStr, flags: int = 0) -> re.Pattern[AnyStr]:
+def regex[Text: (bytes, str)](source: Text, flags: int = 0) -> re.Pattern[Text]:
     """Use its methods: the functions of `re` do not take it."""
-    return cast("re.Pattern[AnyStr]", _Deferred(source, flags))
+    return cast("re.Pattern[Text]", _Deferred(source, flags))

@@ -1,7 +1,5 @@
 """A read-only view of a repository's files, with an overlay of replaced ones."""
 
-from __future__ import annotations
-
 import copy
 import re
 from collections.abc import Callable, Iterable

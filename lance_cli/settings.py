@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+lazy from difflib import get_close_matches
 
 from lance_cli.errors import LanceError
 from lance_cli.java.frameworks import FRAMEWORKS
@@ -40,7 +41,6 @@ def checked(table: Mapping[str, object]) -> dict[str, object]:
 
 
 def _nearest(word: str, known: Collection[str]) -> str:
-    from difflib import get_close_matches
 
     return get_close_matches(word.lower(), known, n=1, cutoff=0)[0]
 

@@ -1,7 +1,5 @@
 """The core: methods and a project in, vetted suggestions out. No files, git or printing."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -21,12 +19,15 @@ from lance_cli.propose.proposal import Progress, Proposal, Proposer
 from lance_cli.propose.proposal import Request as Request
 from lance_cli.settings import Settings
 from lance_cli.statement import Statement
+lazy from lance_cli.edit.editor import Editor
+lazy from lance_cli.propose.rewriter import Rewriter
+lazy from lance_cli.propose.rewriting import RewritingProposer
+lazy from lance_cli.vet import vet
+
+if TYPE_CHECKING:  # The type of a field would load a lazy import.
+    from lance_cli.edit.insertion import Insertion
 
 # A hook that has nothing to suggest is spared the time that these take to import.
-if TYPE_CHECKING:
-    from lance_cli.edit.editor import Editor
-    from lance_cli.edit.insertion import Insertion
-    from lance_cli.propose.rewriter import Rewriter
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +61,6 @@ class Suggester:
         self._default = DefaultProposer(model, project, settings, self._editor, habits)
         self._proposer: Proposer = self._default
         if rewriter:
-            from lance_cli.propose.rewriting import RewritingProposer
-
             self._proposer = RewritingProposer(rewriter, self._default)
         self.threshold = self._default.threshold
 
@@ -118,20 +117,16 @@ class Suggester:
 def load_models(folder: Path | None) -> tuple[Model, Rewriter | None]:
     """A whole-method model works together with the shipped one."""
     if folder and is_rewriter(folder):
-        from lance_cli.propose.rewriter import Rewriter
-
         return Model(DEFAULT_MODEL), Rewriter(folder)
     return Model(folder or DEFAULT_MODEL), None
 
 
 def _new_editor(project: Project, settings: Settings) -> Editor:
-    from lance_cli.edit.editor import Editor
 
     return Editor(project, settings)
 
 
 def vetted_insertion(editor: Editor, slot: Slot, statement: Statement, here: int | None) -> Insertion | None:
-    from lance_cli.vet import vet
 
     return editor.insertion(slot, statement, here) if vet(statement, slot.values()) else None
 

@@ -24,7 +24,7 @@ class Plan(NamedTuple):
     rows: Integers
     height: int
 
-    def split(self, count: int) -> list["Plan"]:
+    def split(self, count: int) -> list[Plan]:
         """Parts of equal height."""
         height = -(-self.height // count)
         parts = [self.rows // height == part for part in range(count)]
@@ -68,7 +68,7 @@ def packed_plans(examples: Examples, size: int, limits: Limits, seed: int, seen:
             if row == size:
                 yield Plan(np.array(indices), np.array(rows), size)
                 indices, rows, row = [], [], 0
-            indices.append(index)
+            indices.append(int(index))
             rows.append(row)
         skipped = 0
 

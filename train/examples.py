@@ -33,7 +33,7 @@ class Pairs:
     cuts_sources: bool = False  # or else a pair whose source is too long is left out
 
     @classmethod
-    def in_file(cls, file: Path, cuts_sources: bool = False) -> "Pairs":
+    def in_file(cls, file: Path, cuts_sources: bool = False) -> Pairs:
         """One JSON object a line, with a `source` and a `target`."""
         if not file.is_file():
             raise LanceError(f"{file} is missing: run `lance train data` first")
@@ -69,7 +69,7 @@ class Examples:
         return len(self.lengths)
 
     @classmethod
-    def of(cls, rows: Sequence[tuple[Sequence[int], Sequence[int]]]) -> "Examples":
+    def of(cls, rows: Sequence[tuple[Sequence[int], Sequence[int]]]) -> Examples:
         sides = list(chain.from_iterable(rows))
         lengths = np.array([len(side) for side in sides], np.int32).reshape(-1, 2)
         return cls(np.fromiter(chain.from_iterable(sides), np.int32, lengths.sum()), lengths)
@@ -78,7 +78,7 @@ class Examples:
         start = self.starts[index, column]
         return list(self.tokens[start : start + self.lengths[index, column]].tolist())
 
-    def sample(self, count: int) -> "Examples":
+    def sample(self, count: int) -> Examples:
         """At most `count` examples, evenly spread."""
         chosen = np.linspace(0, len(self), min(count, len(self)), endpoint=False, dtype=int)
         return Examples.of([(self.side(index, SOURCE), self.side(index, TARGET)) for index in chosen])

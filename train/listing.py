@@ -55,7 +55,7 @@ class Shard:
     count: int = 1
 
     @classmethod
-    def parse(cls, text: str) -> "Shard":
+    def parse(cls, text: str) -> Shard:
         found = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)
         if not found or not 1 <= int(found[1]) <= int(found[2]):
             raise LanceError(f"--shard must be K/N with K from 1 to N, as in 2/8, not {text!r}")
@@ -158,6 +158,6 @@ def depends_on_log4j(repository: Repository) -> bool:
 def _declares_log4j(pom: bytes) -> bool:
     try:
         groups = ElementTree.fromstring(pom).iterfind(".//{*}dependency/{*}groupId")
-    except (ElementTree.ParseError, ValueError, LookupError):  # the last two, for its encoding
+    except ElementTree.ParseError, ValueError, LookupError:  # the last two, for its encoding
         return False
     return any((group.text or "").strip() in _LOG4J_GROUPS for group in groups)

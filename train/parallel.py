@@ -6,12 +6,8 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
-from typing import TypeVar
 
 from tqdm import tqdm
-
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
 
 
 def _collect_rarely() -> None:
@@ -19,7 +15,9 @@ def _collect_rarely() -> None:
     gc.set_threshold(200_000, 20, 20)
 
 
-def on_all_cores(work: Callable[[Item], Outcome], items: Sequence[Item], title: str) -> Iterator[Outcome]:
+def on_all_cores[Item, Outcome](
+    work: Callable[[Item], Outcome], items: Sequence[Item], title: str
+) -> Iterator[Outcome]:
     """The outcomes, in the order of the items."""
     if len(items) < 2:
         yield from map(work, items)
@@ -36,7 +34,7 @@ def on_all_cores(work: Callable[[Item], Outcome], items: Sequence[Item], title: 
         yield from (future.result() for future in futures)
 
 
-def each_apart(
+def each_apart[Item, Outcome](
     work: Callable[[Item], Outcome], items: Sequence[Item], title: str, modules: list[str]
 ) -> Iterator[tuple[Item, Future[Outcome]]]:
     """The jobs as they end. Each has a process to itself, so one that crashes takes no other along.

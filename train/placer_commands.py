@@ -8,6 +8,9 @@ import typer
 from lance_cli.errors import LanceError
 from lance_train.options import DEFAULT_PRESET, DEFAULT_RUN, Preset, Run, print_table
 from lance_train.presets import PRESETS
+lazy from lance_cli.propose.model import DEFAULT_MODEL
+lazy from lance_train import adaptation, corpus
+lazy from lance_train.placer_training import train_placer
 
 
 def placer(
@@ -18,9 +21,6 @@ def placer(
     preset: Preset = DEFAULT_PRESET,
 ) -> None:
     """Train the model that decides whether, where and at what level to log."""
-    from lance_cli.propose.model import DEFAULT_MODEL
-    from lance_train import corpus
-    from lance_train.placer_training import train_placer
 
     chosen = PRESETS[preset]
     folder = DEFAULT_MODEL if start == "default" else Path(start) if start else None
@@ -39,8 +39,6 @@ def adapt(
     """Refit the placer and its threshold to one repository. Writes RUN/model if that is better."""
     if not repository.is_dir():
         raise LanceError(f"{repository}: not a folder")
-    from lance_cli.propose.model import DEFAULT_MODEL
-    from lance_train import adaptation, corpus
 
     target = run / "model"
     if model and target.is_dir() and model.resolve() != target.resolve():

@@ -24,7 +24,7 @@ class Size(NamedTuple):
     feed_forward: int
 
     @classmethod
-    def parse(cls, text: str) -> "Size":
+    def parse(cls, text: str) -> Size:
         match = re.fullmatch(r"([1-9]\d*)\+([1-9]\d*)x([1-9]\d*)", text)
         if not match:
             raise LanceError(f"{text!r} is not a size such as 4+3x1024: encoder+decoder layers x width")

@@ -37,7 +37,7 @@ class TrainSettings:
         if len(budgets) != 1 or budgets[0] <= 0:
             raise LanceError("give one positive budget: either --steps or --minutes")
 
-    def with_options(self, learning_rate: float | None = None, **options: Any) -> "TrainSettings":
+    def with_options(self, learning_rate: float | None = None, **options: Any) -> TrainSettings:
         """Options that are None change nothing. A budget of either kind replaces the present one."""
         given = {name: value for name, value in options.items() if value is not None}
         if given.keys() & {"steps", "minutes"}:

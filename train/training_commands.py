@@ -12,6 +12,15 @@ from lance_train.options import DEFAULT_PRESET, DEFAULT_RUN, Preset, Run, print_
 from lance_train.paper import recipe
 from lance_train.paper.recipe import Scenario, ScheduleName
 from lance_train.presets import PRESETS
+lazy from lance_train.devices import new_accelerator
+lazy from lance_train.finetune import finetune_writer
+lazy from lance_train.messages import build_messages
+lazy from lance_train.models import is_trained
+lazy from lance_train.package import export_rewriter, export_run, latest_scenario
+lazy from lance_train.paper.sweep import best_schedule
+lazy from lance_train.paper.sweep import sweep as run_sweep
+lazy from lance_train.paper.training import Study, finetuning_folder, pretraining_folder, recorded_schedule
+lazy from lance_train.pruning import Size
 
 _PANEL = "In place of the preset's"
 
@@ -78,7 +87,6 @@ def pretrain(
         raise LanceError(
             "the scenario `none` has no pre-training: run `lance train finetune --scenario none`"
         )
-    from lance_train.paper.training import Study
 
     Study(run, preset, start).pretrain(scenario, options)
 
@@ -122,21 +130,13 @@ def finetune(
     options = _options(locals())
     if task is Task.message and (scenario or schedule):
         raise LanceError("--scenario and --schedule belong to --task method")
-    from lance_train.pruning import Size
 
     size = Size.parse(shrink) if shrink else None
     if task is Task.message:
-        from lance_train.devices import new_accelerator
-        from lance_train.finetune import finetune_writer
-        from lance_train.messages import build_messages
-
         with new_accelerator().main_process_first():
             build_messages(run, PRESETS[preset].messages_per_repository)
         finetune_writer(run, start, PRESETS[preset].writer.with_options(**options), size)
         return
-    from lance_train.models import is_trained
-    from lance_train.paper.sweep import best_schedule
-    from lance_train.paper.training import Study, finetuning_folder, pretraining_folder, recorded_schedule
 
     starts_elsewhere = start and not is_trained(pretraining_folder(run, recipe.BEST_SCENARIO))
     scenario = scenario or (Scenario.none if starts_elsewhere else recipe.BEST_SCENARIO)
@@ -164,11 +164,9 @@ def sweep(
 ) -> None:
     """Fine-tune each scenario under each schedule, and print the paper's Table 2."""
     options = _options(locals())
-    from lance_train.paper.sweep import sweep
-    from lance_train.paper.training import Study
 
     study = Study(run, preset, start)
-    if scores := sweep(study, scenarios or list(Scenario), schedules or list(ScheduleName), options):
+    if scores := run_sweep(study, scenarios or list(Scenario), schedules or list(ScheduleName), options):
         correct: dict[str, dict[str, float]] = defaultdict(dict)
         losses: dict[str, dict[str, float]] = defaultdict(dict)
         for (scenario, schedule), score in scores.items():
@@ -195,8 +193,6 @@ def export(
     """Write RUN/model, for `lance suggest --model`."""
     if task is Task.message and scenario:
         raise LanceError("--scenario belongs to --task method")
-    from lance_train.package import export_rewriter, export_run, latest_scenario
-    from lance_train.paper.training import finetuning_folder
 
     target = run / "model"
     scenario = None if task is Task.message else scenario or latest_scenario(run)

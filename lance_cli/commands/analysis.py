@@ -1,12 +1,9 @@
 """Takes targets through the core: project by project, and a large one in batches on all cores."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from lance_cli.commands.batch import Batches, Outcome
 from lance_cli.java.source import Source
@@ -21,9 +18,10 @@ from lance_cli.workspace.configuration import Configuration
 from lance_cli.workspace.dismissals import Dismissals
 from lance_cli.workspace.scope import Scope
 from lance_cli.workspace.snapshots import Snapshot
-
-if TYPE_CHECKING:
-    from lance_cli.propose.habits import Habits
+lazy from lance_cli.propose.habits import Habits
+lazy from lance_cli.propose.outlook import once_written
+lazy from lance_cli.workspace.cores import spread
+lazy from lance_cli.workspace.habit_cache import habits_of
 
 # Batches are cut by size alone, so that the number of cores has no effect on the result.
 _BATCH_BYTES = 600_000
@@ -55,7 +53,6 @@ class Analysis:
 
     def _habits(self, scope: Scope) -> Habits:
         files = CacheFiles(scope)
-        from lance_cli.workspace.habit_cache import habits_of
 
         return habits_of(scope, files, partial(self.tally.progress.update, "Reading the project's habits"))
 
@@ -67,8 +64,6 @@ class Analysis:
 
     def _in_rounds(self, batches: Batches) -> list[Outcome]:
         """A log in one batch is a precedent for the others, so files that it may sway are looked at again."""
-        from lance_cli.propose.outlook import once_written
-        from lance_cli.workspace.cores import spread
 
         habits, targets, report = self._habits(batches.scope), batches.targets, self.tally.progress.update
         # Neighbours share their supertypes and their module's conventions.

@@ -1,7 +1,5 @@
 """Takes some files of one project through the core. It prints nothing, so it can run in any process."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -19,16 +17,19 @@ from lance_cli.selection.methods import Changes, first_error_line, method_at
 from lance_cli.selection.target import Target
 from lance_cli.workspace.dismissals import Dismissals
 from lance_cli.workspace.scope import Scope
+lazy from lance_cli.commands.revising import slot_of
+lazy from lance_cli.edit.splice import splice
+lazy from lance_cli.java.slots import Slot
+lazy from lance_cli.propose.habits import Habits
+lazy from lance_cli.propose.model import Model
+lazy from lance_cli.propose.outlook import outlooks
+lazy from lance_cli.propose.proposal import Progress, Request
+lazy from lance_cli.propose.rewriter import Rewriter
+lazy from lance_cli.suggest import Suggester, Suggestion, load_models
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # The type of a field would load a lazy import.
     from lance_cli.java.declarations import Unit
-    from lance_cli.java.slots import Slot
-    from lance_cli.propose.habits import Habits
-    from lance_cli.propose.model import Model
     from lance_cli.propose.outlook import Outlook
-    from lance_cli.propose.proposal import Progress, Request
-    from lance_cli.propose.rewriter import Rewriter
-    from lance_cli.suggest import Suggestion
 
 
 @dataclass(slots=True)
@@ -76,7 +77,6 @@ class Batches:
 
     @cached_property
     def _models(self) -> tuple[Model, Rewriter | None]:
-        from lance_cli.suggest import load_models
 
         return load_models(Path(folder) if (folder := self.scope.settings.model) else None)
 
@@ -139,7 +139,6 @@ class Batches:
     def _advise(
         self, files: list[_Selected], habits: Habits, progress: Progress | None, wants_outlook: bool = False
     ) -> None:
-        from lance_cli.suggest import Suggester  # Loads numpy, so not before there is a method.
 
         model, rewriter = self._models
         suggester = Suggester(self.scope.project, self.scope.settings, model, habits, rewriter)
@@ -166,16 +165,12 @@ class Batches:
             outcome.remarks += self._unanswered(selected, suggestions)
             outcome.not_rewritten += suggester.rewrites * sum(not one.is_rewritten for one in suggestions)
             if suggestions:
-                from lance_cli.edit.splice import splice
-
                 advice = sorted(outcome.advice + _detached(suggestions), key=lambda one: one.insertion.line)
                 with outcome.attempt():
                     outcome.edited = splice(selected.unit, [one.insertion for one in advice])
                     outcome.advice, outcome.is_unsettled = tuple(advice), selected.is_partial
                     slots[selected.unit] += [one.slot for one in suggestions]
         if wants_outlook:
-            from lance_cli.propose.outlook import outlooks
-
             found = outlooks([*chain(*slots.values())], suggester.missed, suggester.threshold, habits)
             for selected in files:
                 selected.outcome.outlook = found.get(selected.unit)
@@ -191,7 +186,6 @@ class Batches:
         return is_dismissed
 
     def _requests(self, selected: _Selected) -> list[Request]:
-        from lance_cli.propose.proposal import Request
 
         if self.here:
             return [Request(method, True, line) for line, method in selected.pointed_at.items()]
@@ -209,7 +203,6 @@ class Batches:
 
 def _slots_of(selected: _Selected) -> list[Slot]:
     """Those of the advice that it has so far."""
-    from lance_cli.commands.revising import slot_of
 
     return [slot_of(advice, selected.unit) for advice in selected.outcome.advice]
 

@@ -1,7 +1,5 @@
 """One run from targets to report, as `suggest` and `hook run` share it."""
 
-from __future__ import annotations
-
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -11,6 +9,9 @@ from lance_cli.report.tally import Tally
 from lance_cli.report.terminal import emit
 from lance_cli.selection.target import Target
 from lance_cli.workspace.configuration import Configuration
+lazy from lance_cli.commands.analysis import Analysis
+lazy from lance_cli.commands.review import Review
+lazy from lance_cli.commands.writing import write_all
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +28,10 @@ class Job:
     def run(self, targets: list[Target], max_shown: int = 0) -> None:
         found = self._findings(targets)
         if found and self.interactive:
-            from lance_cli.commands.review import Review
-
             found = Review(self.tally, self.explain).run(found)
             if self.output == "rich":
                 return
         elif found and self.write:
-            from lance_cli.commands.writing import write_all
-
             found = write_all(found, self.tally)
         total = sum(len(findings.suggestions) for findings in found)
         if 0 < max_shown < total:
@@ -55,7 +52,6 @@ class Job:
         wanted = [one for one in targets if one.is_named or not self.configuration.excludes(one.file)]
         if not wanted:
             return []
-        from lance_cli.commands.analysis import Analysis  # Loads the parser, so not before there is Java.
 
         with closing(self.tally.progress):
             return Analysis(self.configuration, self.always, self.here, self.tally).findings(wanted)

@@ -1,7 +1,5 @@
 """`--interactive`: asks about each suggestion. Every answer is saved at once, so stopping loses nothing."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections import deque

@@ -1,10 +1,7 @@
 """Puts advice back into a syntax tree, to change its statement or to carry it over to the work tree."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from lance_cli.java.declarations import Unit
 from lance_cli.java.outline import Method, outline
@@ -13,9 +10,7 @@ from lance_cli.report.findings import Advice, Findings
 from lance_cli.selection.methods import counterpart
 from lance_cli.statement import Statement
 from lance_cli.suggest import vetted_insertion
-
-if TYPE_CHECKING:
-    from lance_cli.edit.editor import Editor
+lazy from lance_cli.edit.editor import Editor
 
 
 class Reviser:
@@ -24,7 +19,6 @@ class Reviser:
 
     @cached_property
     def _editor(self) -> Editor:
-        from lance_cli.edit.editor import Editor
 
         return Editor(self._scope.project, self._scope.settings)
 

@@ -1,7 +1,5 @@
 """Puts suggestions into the work tree, which may differ from the staged text that was analysed."""
 
-from __future__ import annotations
-
 from lance_cli.commands.revising import Reviser
 from lance_cli.report.findings import Findings
 from lance_cli.report.tally import Tally

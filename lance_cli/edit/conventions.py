@@ -43,7 +43,7 @@ class Survey:
         self._module_of = cache(partial(build.module_of, project))
         self._conventions = cache(lambda module: Conventions(project, module, self._module_of))
 
-    def of(self, unit: Unit) -> "Conventions":
+    def of(self, unit: Unit) -> Conventions:
         return self._conventions(self._module_of(unit.path))
 
 

@@ -57,7 +57,7 @@ class Editor:
         target = self._target(slot)
         try:
             return self._insertion(slot, target, statement, before_line) if target else None
-        except (UnnameableError, UnicodeEncodeError):
+        except UnnameableError, UnicodeEncodeError:
             return None
 
     def _target(self, slot: Slot) -> Target | None:

@@ -1,7 +1,5 @@
 """Which variables, and which chains of getters on them, can be evaluated at one place without harm."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from tree_sitter import Node

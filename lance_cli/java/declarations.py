@@ -1,7 +1,5 @@
 """What a compilation unit declares and imports, and what its names refer to."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Follows expressions: what they assign and dereference, and what conditions prove and bind (JLS 6.3)."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from typing import NamedTuple, cast
 

@@ -1,7 +1,5 @@
 """What is known at one place in a member."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from typing import NamedTuple
 

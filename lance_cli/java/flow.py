@@ -1,7 +1,5 @@
 """Follows control flow through a member, and the lambdas and classes in it. It errs on the safe side."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from tree_sitter import Node

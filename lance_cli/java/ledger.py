@@ -1,7 +1,5 @@
 """Keeps account of a member's variables: which are declared, assigned (JLS 16) and not null."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from tree_sitter import Node

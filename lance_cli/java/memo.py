@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Protocol, TypeVar, TypeVarTuple
+from typing import Any, Protocol
 
 
 class _HasMemo(Protocol):
@@ -14,18 +14,15 @@ class _InUnit(Protocol):
     def unit(self) -> _HasMemo: ...
 
 
-_Subject = TypeVar("_Subject", bound=_InUnit)
-_Others = TypeVarTuple("_Others")
-_Result = TypeVar("_Result")
-
-
-def per_unit(function: Callable[[_Subject, *_Others], _Result]) -> Callable[[_Subject, *_Others], _Result]:
+def per_unit[Subject: _InUnit, *Others, Result](
+    function: Callable[[Subject, *Others], Result],
+) -> Callable[[Subject, *Others], Result]:
     """Keeps each result in the unit of the first argument. A global cache would keep the trees alive."""
 
     @wraps(function)
-    def cached(subject: _Subject, *others: *_Others) -> _Result:
+    def cached(subject: Subject, *others: *Others) -> Result:
         memo, key = subject.unit.memo, (function, subject, *others)
-        result: _Result = memo.get(key, memo)
+        result: Result = memo.get(key, memo)
         if result is memo:
             result = memo[key] = function(subject, *others)
         return result

@@ -4,8 +4,6 @@ An outline looks the same with or without a log call and its guard. So whatever 
 its statements cannot depend on the log that is to be predicted.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field

@@ -28,7 +28,7 @@ class Place:
         self.path = syntax.ancestors(node, unit.root)
         self.owner = unit.type_around(self.path)
 
-    def within_depth(self) -> "Place":
+    def within_depth(self) -> Place:
         if len(self.path) > _MAX_DEPTH:
             raise TooDeepError
         return self

@@ -1,7 +1,5 @@
 """Which declaration a simple name means at some place, and whether it may be read there."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple

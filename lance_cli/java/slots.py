@@ -1,7 +1,5 @@
 """Slots: the places where a statement is legal and reachable, with what can be read there."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -12,8 +10,9 @@ from lance_cli.java.facts import Point
 from lance_cli.java.flow import Flow, flow_of, open_gaps
 from lance_cli.java.memo import per_unit
 from lance_cli.java.outline import Block, Method
+lazy from lance_cli.java import values
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # The type of a field would load a lazy import.
     from lance_cli.java.values import Values
 
 _STEPS_AHEAD = 4
@@ -42,10 +41,8 @@ class Slot:
 
     def values(self) -> Values:
         if self._values is None:
-            from lance_cli.java.values import Values  # Most runs never come this far.
-
             steps = self.block.steps[self.gap : self.gap + _STEPS_AHEAD]
-            self._values = Values(self.point, self.flow, [step.node for step in steps])
+            self._values = values.Values(self.point, self.flow, [step.node for step in steps])
         return self._values
 
 

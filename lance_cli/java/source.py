@@ -22,7 +22,7 @@ class Source:
     code: bytes
 
     @classmethod
-    def read(cls, raw: bytes) -> "Source":
+    def read(cls, raw: bytes) -> Source:
         if len(raw) > MAX_BYTES:
             raise LanceError(f"larger than the limit of {MAX_BYTES // 1_000_000} MB")
         if raw.startswith((b"\xff\xfe", b"\xfe\xff")) or re.match(rb"\0?(?:[\t-~]\0){8}", raw):
@@ -34,7 +34,7 @@ class Source:
         return cls.decode(raw, _encoding(raw))
 
     @classmethod
-    def decode(cls, raw: bytes, encoding: str) -> "Source":
+    def decode(cls, raw: bytes, encoding: str) -> Source:
         # The grammar ends a line comment only at a line feed.
         code = raw if raw.isascii() else raw.decode(encoding).encode()
         return cls(raw, encoding, re.sub(rb"\r(?!\n)", b"\n", code) if b"\r" in code else code)

@@ -3,8 +3,6 @@
 Code that compiles has no unreachable statement, so only the ends of blocks need a proof of reachability.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from tree_sitter import Node

@@ -3,8 +3,6 @@
 The order of execution is ignored, to be safe. The work grows with the uses of secrets, not with the file.
 """
 
-from __future__ import annotations
-
 import copy
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

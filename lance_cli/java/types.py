@@ -1,7 +1,5 @@
 """The types of values: as declared, or as far as they can be told for `var` and lambda parameters."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 

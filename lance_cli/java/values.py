@@ -1,7 +1,5 @@
 """The values that may be logged at one place."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from lance_cli.java import getters, nullness, printable, secrets

@@ -1,7 +1,5 @@
 """The habits of a project's files in a packed form, in which some files can be replaced cheaply."""
 
-from __future__ import annotations
-
 import json
 import zlib
 from bisect import bisect_right
@@ -134,7 +132,7 @@ class Catalogue:
         chunks = [bytes(data[start:end]) for start, end in pairwise(bounds)]
         return cls(
             values["needs"],
-            dict(zip(values["spans"], map(Packed, chunks[::2], chunks[1::2]), strict=True)),
+            dict(zip(values["spans"], map(Packed, chunks[::2], chunks[1::2], strict=False), strict=True)),
             [Tally.summed(keys, sums)],
             [Postings(values["spans"], sizes, terms, holders)],
         )

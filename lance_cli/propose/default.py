@@ -1,10 +1,7 @@
 """The default proposer: the placer chooses places and levels, and the wording follows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from lance_cli import quiet
 from lance_cli.java.outline import Method
@@ -14,10 +11,8 @@ from lance_cli.propose.model import Model
 from lance_cli.propose.placing import Placement, Placing
 from lance_cli.propose.proposal import Candidate, IsOpen, Progress, Proposal, Request
 from lance_cli.settings import Settings
-
-if TYPE_CHECKING:
-    from lance_cli.edit.editor import Editor
-    from lance_cli.propose.wording import Draft
+lazy from lance_cli.edit.editor import Editor
+lazy from lance_cli.propose.wording import Draft, complete
 
 _BATCH = 256
 
@@ -40,7 +35,6 @@ class DefaultProposer:
         if not (placed := self.place(requests, self.threshold, is_open, report)):
             return []
         self._model.start_loading_writer()
-        from lance_cli.propose.wording import Draft, complete  # Most commits need no message.
 
         drafts = [
             (request, Draft(placement, levels, self._model, request))

@@ -1,13 +1,11 @@
 """One file boiled down to what its habits are: which kinds of gap it has, and which hold a log."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +18,7 @@ from lance_cli.propose.exemplars import Site, terms_of
 from lance_cli.propose.situation import calls_in, polarity, situation
 from lance_cli.statement import LEVELS
 from lance_cli.words import words
-
-if TYPE_CHECKING:
-    from lance_cli.java.slots import Slot
+lazy from lance_cli.java.slots import Slot
 
 Keys = NDArray[np.uint64]
 Counts = NDArray[np.float32]

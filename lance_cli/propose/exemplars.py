@@ -1,7 +1,5 @@
 """Finds the project's own log statements that stand in the most similar code."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby

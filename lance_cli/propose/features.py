@@ -3,8 +3,6 @@
 All are zero where there is no evidence, as in a young project.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """How a project logs: its existing statements, and how often each kind of gap has one."""
 
-from __future__ import annotations
-
 import copy
 import re
 from collections import ChainMap, Counter

@@ -1,18 +1,14 @@
 """A model folder: the placer's weights, its calibration and the writer, or else a whole-method model."""
 
-from __future__ import annotations
-
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zipfile import BadZipFile
+lazy from concurrent.futures import Future, ThreadPoolExecutor
 
 from lance_cli.errors import LanceError
 from lance_cli.propose.placer import Placer
 from lance_cli.propose.writer import MOST_THREADS, Writer
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
 
 DEFAULT_MODEL = Path(__file__).parent.parent / "default_model"
 FORMAT = 1
@@ -56,7 +52,6 @@ class Model:
 
     def start_loading_writer(self) -> Future[Writer]:
         """In a thread, while the caller prepares what it is to read."""
-        from concurrent.futures import ThreadPoolExecutor
 
         self._loading = self._loading or ThreadPoolExecutor(1).submit(
             Writer, self.folder / WRITER_FOLDER, self.most_threads

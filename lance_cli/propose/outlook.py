@@ -1,7 +1,5 @@
 """What default mode found in a file, as numbers that tell whether logs added elsewhere could change it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 

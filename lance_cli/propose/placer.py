@@ -35,7 +35,7 @@ class Placer:
         self._depth = sum(name.endswith("_distance") for name in weights)
 
     @classmethod
-    def load(cls, path: Path) -> "Placer":
+    def load(cls, path: Path) -> Placer:
         with np.load(path) as stored:
             return cls({name: stored[name].astype(np.float32) for name in stored.files})
 

@@ -1,11 +1,8 @@
 """Chooses where statements go, and at what level."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from lance_cli import quiet
 from lance_cli.java.blocks import guarded_level
@@ -20,9 +17,8 @@ from lance_cli.propose.model import Model
 from lance_cli.propose.scores import Scores
 from lance_cli.propose.situation import situation
 from lance_cli.statement import LEVELS
-
-if TYPE_CHECKING:
-    from lance_cli.edit.editor import Editor
+lazy from lance_cli.edit.editor import Editor
+lazy from lance_cli.propose.fluency import fluencies
 
 # Shares of the threshold:
 _WORTH_RESCORING = 0.3  # below this, logs added to other files cannot lift a block over it
@@ -179,7 +175,6 @@ class Placing:
         added = sum(self._extend(plan, threshold, levels, is_open) for plan in plans)
         if not (waiting := [plan for plan in plans if plan.awaited]):
             return added
-        from lance_cli.propose.fluency import fluencies  # Most commits need no message.
 
         found = fluencies(
             {slot: level for plan in waiting for slot, level in plan.awaited.items()}, self._model

@@ -1,7 +1,5 @@
 """An inverted index as flat arrays, which can be stored and joined without being built again."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The placer's view of one method."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What is going on around a gap, as plain text. Existing log calls have no part in it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import lru_cache

@@ -1,8 +1,6 @@
 """Words the statement for each placement: the writer and the project's own statements compete, and the
 gate and the code decide."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence

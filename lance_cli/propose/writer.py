@@ -18,6 +18,7 @@ class Wording(NamedTuple):
 
 def load_t5(folder: Path, most_threads: int) -> tuple[Any, Any]:
     """The tokenizer and the translator of an exported T5."""
+    # Not `lazy`: that holds the import lock, and this runs in a thread beside other imports.
     import ctranslate2
     from sentencepiece import SentencePieceProcessor
 

@@ -1,7 +1,5 @@
 """A syntax-coloured diff, for people."""
 
-from __future__ import annotations
-
 import sys
 import textwrap
 from collections.abc import Iterator

@@ -1,5 +1,8 @@
 """Any failure as one line. Only a bug's traceback is kept, in a file."""
 
+lazy import tempfile
+lazy import traceback
+
 from lance_cli.errors import LanceError
 
 
@@ -14,8 +17,6 @@ def describe(error: Exception) -> str:
 
 
 def _save_traceback(error: Exception) -> str:
-    import tempfile
-    import traceback
 
     try:
         with tempfile.NamedTemporaryFile(prefix="lance-", suffix=".log", delete=False) as log:

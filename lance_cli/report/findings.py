@@ -1,13 +1,13 @@
 """The suggestions for one file, as plain data that outlives the file's syntax tree."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
+lazy from lance_cli.edit.splice import splice
+lazy from lance_cli.java.declarations import Unit
+
+if TYPE_CHECKING:  # The type of a field would load a lazy import.
     from lance_cli.edit.insertion import Insertion
-    from lance_cli.java.declarations import Unit
     from lance_cli.java.source import Source
     from lance_cli.propose.exemplars import Site
     from lance_cli.selection.target import Target
@@ -40,7 +40,6 @@ class Findings:
 
     def only(self, *suggestions: Advice, unit: Unit | None = None) -> Findings:
         """With other suggestions, or in another version. Raises LanceError if that would harm the code."""
-        from lance_cli.edit.splice import splice
 
         if suggestions == self.suggestions and unit is None:
             return self

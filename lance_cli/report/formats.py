@@ -1,14 +1,9 @@
 """The output formats. Each is a module with `render(found, explain)`, imported when it is used."""
 
-from __future__ import annotations
-
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from lance_cli.report.terminal import emit
-
-if TYPE_CHECKING:
-    from lance_cli.report.findings import Findings
+lazy from lance_cli.report.findings import Findings
 
 FORMATS = ("rich", "diff", "concise", "json", "sarif", "github")
 

@@ -1,13 +1,10 @@
 """A progress bar on standard error, once a run has proved to be long."""
 
-from __future__ import annotations
-
 import sys
 import time
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from rich.progress import Progress
+lazy from rich.console import Console
+lazy from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 
 class ProgressBar:
@@ -29,8 +26,6 @@ class ProgressBar:
 
 
 def _started_bar() -> Progress:
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
     columns = "{task.description}", BarColumn(), MofNCompleteColumn()
     console = Console(stderr=True)

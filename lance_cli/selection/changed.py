@@ -1,7 +1,5 @@
 """Targets from git: the Java files that differ from an earlier state."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from lance_cli.errors import LanceError

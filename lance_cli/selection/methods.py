@@ -1,7 +1,5 @@
 """The methods of a file that a run is about."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 

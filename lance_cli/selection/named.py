@@ -1,7 +1,5 @@
 """Targets from the paths on the command line."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -1,7 +1,5 @@
 """A file that a run looks at, and which of its methods."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path

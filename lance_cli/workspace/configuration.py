@@ -1,12 +1,13 @@
 """Settings from the nearest `lance.toml`, with the flags on top."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+lazy import tomllib
+
+lazy from pathspec import GitIgnoreSpec
 
 from lance_cli.errors import LanceError
 from lance_cli.settings import Settings, checked
@@ -25,7 +26,6 @@ class _Layer:
 
     @cached_property
     def _matches(self) -> Callable[[str], bool]:
-        from pathspec import GitIgnoreSpec
 
         try:
             return GitIgnoreSpec.from_lines(self.values["exclude"]).match_file
@@ -77,7 +77,6 @@ class Configuration:
 
 
 def _read(file: Path) -> dict[str, object]:
-    import tomllib
 
     try:
         table = tomllib.loads(file.read_text("utf-8-sig"))

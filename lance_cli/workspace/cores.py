@@ -4,8 +4,6 @@
 outlive it.
 """
 
-from __future__ import annotations
-
 import gc
 import os
 import pickle
@@ -16,10 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import get_context
 from threading import Thread
-from typing import Any, TypeVar
-
-Job = TypeVar("Job")
-Outcome = TypeVar("Outcome")
+from typing import Any
 
 MOST_PROCESSES = 8  # each may take 500 MB
 
@@ -28,7 +23,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def spread(
+def spread[Job, Outcome](
     work: Callable[[Job], Outcome], jobs: Sequence[Job], on_done: Callable[[int, int], None]
 ) -> list[Outcome]:
     """The outcomes in the order of the jobs. What a worker fails at is done again here, and so fails here."""

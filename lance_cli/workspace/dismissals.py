@@ -1,19 +1,15 @@
 """Blocks where someone has said "never suggest this again", in a file that a team can commit."""
 
-from __future__ import annotations
-
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
+lazy import hashlib
 
 from lance_cli.errors import LanceError
 from lance_cli.report.terminal import visible
 from lance_cli.workspace.atomic import contents_if_any, replace_file
 from lance_cli.workspace.snapshots import relative_to_here
-
-if TYPE_CHECKING:
-    from lance_cli.java.outline import Block
+lazy from lance_cli.java.outline import Block
 
 FORMAT_VERSION = "1"
 _HEADER = f"# lance dismissals, format {FORMAT_VERSION}. Delete a line to get its suggestion back."
@@ -64,7 +60,6 @@ def _method_name(block: Block) -> str:
 
 def _key(block: Block) -> str:
     """Names a block by the way into it, so that neither lines, layout nor its own body matter."""
-    import hashlib
 
     way = [_method_name(block)]
     for around in block.enclosing():

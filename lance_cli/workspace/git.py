@@ -1,7 +1,5 @@
 """Runs git. The named queries use plumbing alone, which no diff setting affects and which writes nothing."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess

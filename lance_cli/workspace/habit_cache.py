@@ -3,8 +3,6 @@
 A stored layer is a line of JSON, and the arrays that it describes.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Callable, Sequence
@@ -16,6 +14,7 @@ import numpy as np
 from lance_cli.propose.catalogue import Catalogue, CatalogueHabits
 from lance_cli.workspace.cache_files import CacheFiles
 from lance_cli.workspace.scope import Scope
+lazy from lance_cli.workspace.cores import spread
 
 _FILES_PER_JOB = 48
 _WORTH_WORKERS = 400  # files to read
@@ -88,7 +87,6 @@ class _Reader:
 def _read(scope: Scope, paths: list[str], on_done: Callable[[int, int], None]) -> list[Catalogue]:
     if len(paths) < _WORTH_WORKERS:
         return [Catalogue.of(scope.project, paths)]
-    from lance_cli.workspace.cores import spread
 
     jobs = [paths[start : start + _FILES_PER_JOB] for start in range(0, len(paths), _FILES_PER_JOB)]
     return spread(_Reader(scope), jobs, on_done)

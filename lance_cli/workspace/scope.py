@@ -1,10 +1,9 @@
 """A snapshot as the core is to see it, in a form that can be sent to another process."""
 
-from __future__ import annotations
-
 import gc
 from dataclasses import dataclass, field
 from typing import Any
+lazy import hashlib
 
 from lance_cli.java.declarations import Unit
 from lance_cli.project import Project
@@ -46,7 +45,6 @@ class Scope:
         """Differs whenever the file's content does."""
         if path not in self.piped and (known := self.snapshot.version(path)):
             return known
-        import hashlib
 
         return hashlib.sha256(self._read(path) or b"").hexdigest()
 

@@ -1,7 +1,5 @@
 """The files of a project as they stand in a folder, a work tree, the index or a commit."""
 
-from __future__ import annotations
-
 import os
 import stat
 import time
@@ -12,6 +10,7 @@ from pathlib import Path
 
 from lance_cli.errors import LanceError
 from lance_cli.workspace.git import Repository
+lazy from lance_cli.java.source import MAX_BYTES
 
 _BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "build.xml", "build.sbt", "MODULE.bazel")
 _COARSEST_TICK = 2.0  # seconds, on FAT
@@ -37,7 +36,7 @@ class Snapshot(ABC):
     def read(self, path: str) -> bytes | None:
         try:
             return self.load(path)
-        except (LanceError, OSError):
+        except LanceError, OSError:
             return None
 
     def shown(self, path: str) -> str:
@@ -130,7 +129,6 @@ def project_around(folder: Path) -> Folder:
 
 def read_file(file: Path) -> bytes:
     """Stops just past the size limit, which is enough for the file to be refused."""
-    from lance_cli.java.source import MAX_BYTES  # Loads the parser.
 
     if not stat.S_ISREG((status := file.stat()).st_mode):
         raise LanceError("not a regular file")

@@ -39,7 +39,7 @@ def test_case(case):
     marked = Marked({path: side(diff, "+") for path, diff in diffs.items()}, **settings)
     statements = [statement_for(slot) for slot in marked.slots]
 
-    edited = splice(marked.unit, list(map(marked.editor.insertion, marked.slots, statements)))
+    edited = splice(marked.unit, list(map(marked.editor.insertion, marked.slots, statements, strict=False)))
 
     expected = side(diffs[marked.path], "-").replace(MARK, "")
     assert edited.decode() == expected

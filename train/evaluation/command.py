@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.console import Console
@@ -12,9 +12,12 @@ from rich.text import Text
 
 from lance_train.options import DEFAULT_PRESET, DEFAULT_RUN, Preset, Run
 from lance_train.presets import PRESETS
-
-if TYPE_CHECKING:
-    from lance_train.evaluation.sections import Section
+lazy from lance_cli.propose.model import DEFAULT_MODEL, is_rewriter
+lazy from lance_train import corpus
+lazy from lance_train.evaluation import measuring, page, report, sections
+lazy from lance_train.evaluation.one_removed import Variant
+lazy from lance_train.evaluation.sections import Section
+lazy from lance_train.storage import save_bytes
 
 
 class Split(StrEnum):
@@ -35,7 +38,7 @@ class Measure(StrEnum):
     default_mode = "default-mode"
 
 
-def _print(sections: Iterable["Section"]) -> None:
+def _print(sections: Iterable[Section]) -> None:
     console = Console()
     console.width = console.width if console.is_terminal else 200
     for section in sections:
@@ -81,11 +84,6 @@ def evaluate(
     preset: Preset = DEFAULT_PRESET,
 ) -> None:
     """Score a model against the statements that authors wrote. Writes report.json and report.html."""
-    from lance_cli.propose.model import DEFAULT_MODEL, is_rewriter
-    from lance_train import corpus
-    from lance_train.evaluation import measuring, page, report, sections
-    from lance_train.evaluation.one_removed import Variant
-    from lance_train.storage import save_bytes
 
     own = run / "model" if (run / "model").is_dir() else DEFAULT_MODEL
     folder = own if model is None else DEFAULT_MODEL if model == "default" else Path(model)

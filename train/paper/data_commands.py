@@ -15,6 +15,8 @@ from lance_train.paper.datasets import Dataset
 from lance_train.paper.mining import Sample
 from lance_train.paper.splitting import SplitBy
 from lance_train.presets import PRESETS
+lazy from lance_train.data import build_data
+lazy from lance_train.paper.tokenizer import train_tokenizer
 
 _CRITERIA = "Which repositories"
 _Least = Annotated[int, typer.Option(min=0, help="Where a list has the column.", rich_help_panel=_CRITERIA)]
@@ -67,7 +69,6 @@ def data(
     preset: Preset = DEFAULT_PRESET,
 ) -> None:
     """Choose, clone and mine repositories, and build the paper's datasets."""
-    from lance_train.data import build_data
 
     part = Shard.parse(shard)
     criteria = Criteria(
@@ -110,7 +111,6 @@ def tokenizer(
     preset: Preset = DEFAULT_PRESET,
 ) -> None:
     """Train the SentencePiece tokenizer on Java and English."""
-    from lance_train.paper.tokenizer import train_tokenizer
 
     chosen = PRESETS[preset]
     size = train_tokenizer(run, pieces or chosen.tokenizer_pieces, chosen.tokenizer_sentences, english)

@@ -50,7 +50,7 @@ class Sample:
     files: int | None = None  # the most from one repository
     tests: bool = False
 
-    def of(self, repository: Repository) -> "Sample":
+    def of(self, repository: Repository) -> Sample:
         """A held-out project is read whole, so that no copy of its methods stays in the training data."""
         return self if repository.split == "train" else Sample(None, self.tests)
 
@@ -93,7 +93,7 @@ def _files(repository: Repository, sample: Sample) -> Iterator[tuple[Unit, list[
                 unit = project.unit(path)
                 if not is_generated(path, unit.source.raw):
                     yield unit, outline(unit)
-            except (LanceError, RecursionError):
+            except LanceError, RecursionError:
                 continue
 
 
