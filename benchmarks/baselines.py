@@ -19,7 +19,6 @@ MOST_TOKENS = 512
 
 
 def parse(paths: list[str]) -> None:
-
     parser = Parser(Language(tree_sitter_java.language()))
     for path in paths:
         parser.parse(Path(path).read_bytes())

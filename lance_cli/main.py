@@ -21,6 +21,9 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _tune_process() -> None:
+    # Python gives None for a stream that the caller has closed.
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: PTH123, SIM115
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115
     # The placer's matrices are too small for threads, which would only start and spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Syntax trees are many small objects that all stay until `Scope.forget`, or until the exit.

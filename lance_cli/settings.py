@@ -41,7 +41,6 @@ def checked(table: Mapping[str, object]) -> dict[str, object]:
 
 
 def _nearest(word: str, known: Collection[str]) -> str:
-
     return get_close_matches(word.lower(), known, n=1, cutoff=0)[0]
 
 

@@ -27,8 +27,6 @@ lazy from lance_cli.vet import vet
 if TYPE_CHECKING:  # The type of a field would load a lazy import.
     from lance_cli.edit.insertion import Insertion
 
-# A hook that has nothing to suggest is spared the time that these take to import.
-
 
 @dataclass(frozen=True, slots=True)
 class Suggestion:
@@ -122,12 +120,10 @@ def load_models(folder: Path | None) -> tuple[Model, Rewriter | None]:
 
 
 def _new_editor(project: Project, settings: Settings) -> Editor:
-
     return Editor(project, settings)
 
 
 def vetted_insertion(editor: Editor, slot: Slot, statement: Statement, here: int | None) -> Insertion | None:
-
     return editor.insertion(slot, statement, here) if vet(statement, slot.values()) else None
 
 

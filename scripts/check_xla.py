@@ -2,7 +2,7 @@
 
     PJRT_DEVICE=CPU python scripts/check_xla.py
 
-It needs an environment with torch 2.9.0 and torch_xla 2.9.0.
+It needs torch_xla: see "Hardware" in docs/training.md.
 """
 
 import json

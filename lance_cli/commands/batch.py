@@ -77,7 +77,6 @@ class Batches:
 
     @cached_property
     def _models(self) -> tuple[Model, Rewriter | None]:
-
         return load_models(Path(folder) if (folder := self.scope.settings.model) else None)
 
     def all_at_once(self, habits: Callable[[], Habits], progress: Progress) -> list[Outcome]:
@@ -139,7 +138,6 @@ class Batches:
     def _advise(
         self, files: list[_Selected], habits: Habits, progress: Progress | None, wants_outlook: bool = False
     ) -> None:
-
         model, rewriter = self._models
         suggester = Suggester(self.scope.project, self.scope.settings, model, habits, rewriter)
         requests = [request for selected in files for request in self._requests(selected)]
@@ -186,7 +184,6 @@ class Batches:
         return is_dismissed
 
     def _requests(self, selected: _Selected) -> list[Request]:
-
         if self.here:
             return [Request(method, True, line) for line, method in selected.pointed_at.items()]
         always = dict.fromkeys(selected.methods, self.always)

@@ -19,7 +19,6 @@ class Reviser:
 
     @cached_property
     def _editor(self) -> Editor:
-
         return Editor(self._scope.project, self._scope.settings)
 
     def reworded(self, advice: Advice, statement: Statement) -> Advice | None:

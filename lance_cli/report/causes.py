@@ -17,7 +17,6 @@ def describe(error: Exception) -> str:
 
 
 def _save_traceback(error: Exception) -> str:
-
     try:
         with tempfile.NamedTemporaryFile(prefix="lance-", suffix=".log", delete=False) as log:
             log.write("".join(traceback.format_exception(error)).encode(errors="backslashreplace"))

@@ -26,7 +26,6 @@ class ProgressBar:
 
 
 def _started_bar() -> Progress:
-
     columns = "{task.description}", BarColumn(), MofNCompleteColumn()
     console = Console(stderr=True)
     bar = Progress(*columns, console=console, transient=True, redirect_stdout=False, redirect_stderr=False)

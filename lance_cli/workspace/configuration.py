@@ -26,7 +26,6 @@ class _Layer:
 
     @cached_property
     def _matches(self) -> Callable[[str], bool]:
-
         try:
             return GitIgnoreSpec.from_lines(self.values["exclude"]).match_file
         except ValueError as error:
@@ -77,7 +76,6 @@ class Configuration:
 
 
 def _read(file: Path) -> dict[str, object]:
-
     try:
         table = tomllib.loads(file.read_text("utf-8-sig"))
         if (version := table.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:

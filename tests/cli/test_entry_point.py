@@ -81,6 +81,17 @@ def test_a_full_disk_under_the_output_gives_one_line():
     assert (done.returncode, done.stderr) == (2, b"lance: no space left on device\n")
 
 
+def test_a_closed_stream_spills_nothing_into_the_other():
+    def closing(stream, *arguments):
+        shell = ["sh", "-c", f'"$@" {stream}>&-', "sh", *COMMAND, "suggest", "--format=json", *arguments]
+        return subprocess.run(shell, capture_output=True)
+
+    file = put("Store.java", java("remove"))
+    done = closing(1, file)
+    assert done.returncode == 0 and b"internal error" not in done.stderr
+    assert closing(2, "Missing.java", file).stdout.startswith(b"[")
+
+
 def run_watched(on_event, *arguments):
     """In a process of its own, with an expression evaluated for each of Python's audit events."""
     program = (
